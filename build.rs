@@ -1,0 +1,30 @@
+//! Builds LuaJIT so that compiled loops poll for hooks, which is how a time limit stops them.
+
+use std::path::Path;
+use std::{env, fs};
+
+const FLAG: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // The bundled mods are embedded, and `include_dir!` does not notice new files.
+    for path in ["build.rs", "entities", "scripts", "tests/mods"] {
+        println!("cargo:rerun-if-changed={path}");
+    }
+    // `luajit_src` always starts from scratch, which an edit to a mod should not pay for.
+    let out_dir = env::var("OUT_DIR")?;
+    let link_lines = Path::new(&out_dir).join(format!("luajit{FLAG}"));
+    if !link_lines.exists() {
+        // SAFETY: a build script has one thread. Make reads the first variable, MSVC the second.
+        unsafe {
+            env::set_var("TARGET_CFLAGS", FLAG);
+            env::set_var("CL", FLAG);
+        }
+        let luajit =
+            luajit_src::Build::new().lua52compat(true).debug(false).try_build().map_err(|e| e.to_string())?;
+        let lines = luajit.libs().iter().map(|lib| format!("cargo:rustc-link-lib=static={lib}\n"));
+        fs::write(&link_lines, lines.collect::<String>())?;
+    }
+    println!("cargo:rustc-link-search=native={out_dir}/lib");
+    print!("{}", fs::read_to_string(link_lines)?);
+    Ok(())
+}

@@ -1,0 +1,2 @@
+name: garden
+version: 1.0.0

@@ -1,0 +1,17 @@
+//! Field types, values, validation and row layout. Knows nothing of Lua, YAML or legion.
+
+mod component;
+mod conform;
+mod entity;
+mod registry;
+mod suggest;
+mod types;
+mod value;
+
+pub use component::{ComponentId, ComponentSchema};
+pub use conform::{Context, Fill, Mismatch, Path, conform};
+pub use entity::EntityId;
+pub use registry::{Registry, RegistryError, stable_order};
+pub use suggest::suggest;
+pub use types::{Field, Kind, Range, Type};
+pub use value::{MAX_DEPTH, MAX_INTEGER, Value};
