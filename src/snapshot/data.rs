@@ -28,6 +28,8 @@ pub struct Snapshot {
     pub events: Vec<Message>,
     /// For each system with `changed` that has some, the slots that it has yet to see, ascending.
     pub marks: BTreeMap<Arc<str>, Vec<u32>>,
+    /// The cost grids that paths are found on, by name.
+    pub grids: BTreeMap<Arc<str>, Grid>,
     /// Engines' memories and random streams. Not hashed, so that a replay needs no engines.
     pub players: Value,
 }
@@ -64,6 +66,12 @@ impl Entities {
         let at = (slot as usize).checked_sub(1)?;
         (*self.kinds.get(at)? != Self::EMPTY).then(|| EntityId::new(slot, self.generations[at]))
     }
+
+    /// The position in `templates` of the template that the entity in `slot` came from.
+    pub fn template_at(&self, slot: u32) -> Option<usize> {
+        let kind = self.kinds.get((slot as usize).checked_sub(1)?)?;
+        (*kind as usize).checked_sub(2)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +97,26 @@ pub struct Table {
     pub overrides: Vec<(u32, Value)>,
 }
 
+impl Table {
+    pub fn is_resource(&self) -> bool {
+        self.slots == [0]
+    }
+
+    /// What the state field at position `field` holds in the row at position `row`.
+    pub fn value(&self, field: usize, row: usize) -> Value {
+        match &self.columns[field] {
+            Column::Cells(cells) => self.fields[field].ty.cell_value(cells[row]),
+            Column::Values(values) => values[row].clone(),
+        }
+    }
+
+    /// The override of the row in `slot`, or `Nil`.
+    pub fn override_of(&self, slot: u32) -> &Value {
+        let found = self.overrides.binary_search_by_key(&slot, |(slot, _)| *slot);
+        found.map_or(&Value::Nil, |at| &self.overrides[at].1)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Column {
     /// For an inline type: see [`Type::to_cell`](crate::schema::Type::to_cell).
@@ -109,4 +137,12 @@ pub struct Message {
     pub target: Option<EntityId>,
     pub name: Arc<str>,
     pub data: Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grid {
+    pub width: u32,
+    pub height: u32,
+    /// Row by row; 0 is blocked.
+    pub costs: Vec<u8>,
 }
