@@ -5,13 +5,15 @@ use super::*;
 use crate::content::{Catalog, ComponentData, Diagnostic, Diagnostics, Place, SourceFile, Template};
 use crate::schema::{ComponentSchema, Registry};
 
+type Migrate = fn(u32, Value) -> Result<Value, Diagnostics>;
+
 /// Declarations that a test edits before it carries the sample over to them.
 pub struct Content {
     schemas: Vec<ComponentSchema>,
     /// Each template's id, and what it gives `Beast`.
     templates: Vec<(&'static str, Value)>,
     mods: Vec<ModStamp>,
-    hook: Option<fn(u32, Value) -> Result<Value, Diagnostics>>,
+    hook: Option<Migrate>,
 }
 
 impl Content {
