@@ -2,8 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::Place;
-use crate::schema::{ComponentId, Value};
+use super::layers::Merged;
+use super::resolver::Resolver;
+use super::{Diagnostics, Documents, Place, scenarios, templates};
+use crate::schema::{ComponentId, Registry, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
@@ -23,6 +25,10 @@ pub struct Template {
     pub properties: Value,
     /// In the order of their ids.
     pub components: Vec<ComponentData>,
+    /// The ids of the templates that it extends directly.
+    pub parents: Vec<Value>,
+    /// Where each value was written. See [`Template::explain_components`].
+    pub merged: Merged,
 }
 
 /// What YAML gives one component.
@@ -50,4 +56,15 @@ pub struct Spawn {
     /// Only what the scenario itself gives, to be merged over the template's data.
     pub overrides: Vec<ComponentData>,
     pub place: Place,
+}
+
+impl Catalog {
+    /// Applies inheritance and patches, and checks the result. Whatever is valid is kept in spite of errors.
+    pub fn resolve(documents: &Documents, registry: &Registry) -> (Self, Diagnostics) {
+        let mut resolver = Resolver::new(documents, registry);
+        let templates = templates::resolve(&mut resolver);
+        let scenarios = scenarios::resolve(&mut resolver, &templates);
+        let ids = documents.templates.keys().cloned().collect();
+        (Self { ids, templates, scenarios }, resolver.finish())
+    }
 }

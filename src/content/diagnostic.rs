@@ -1,10 +1,12 @@
-//! Errors with their places, and how they are shown.
+//! Errors with their places.
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::Renderer;
+use rustc_hash::FxHashSet;
 
 use super::Place;
+use super::render::render;
 
 /// One mistake: what, where, and how to fix it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,28 +45,10 @@ impl Diagnostic {
         self.related.push((place, label.into()));
         self
     }
-
-    fn render(&self, renderer: &Renderer) -> String {
-        fn snippet(place: &Place) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
-            Snippet::source(&place.file.text).path(&place.file.path)
-        }
-        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
-        if let Some(place) = &self.place {
-            group =
-                group.element(snippet(place).annotation(AnnotationKind::Primary.span(place.span.clone())));
-        }
-        for (place, label) in &self.related {
-            let annotation = AnnotationKind::Context.span(place.span.clone()).label(label);
-            group = group.element(snippet(place).annotation(annotation));
-        }
-        let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
-        renderer
-            .render(&[group.elements(notes.chain(self.help.iter().map(|help| Level::HELP.message(help))))])
-    }
 }
 
 impl Diagnostics {
-    /// Adds `diagnostic`, unless the same one is there already.
+    /// Adds `diagnostic`, unless the same one is there already. To add many, use `extend`.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         if !self.0.iter().any(|known| known.message == diagnostic.message && known.place == diagnostic.place)
         {
@@ -83,17 +67,26 @@ impl Diagnostics {
 
     /// As displayed, with terminal colours.
     pub fn styled(&self) -> String {
-        self.render(&Renderer::styled())
-    }
-
-    fn render(&self, renderer: &Renderer) -> String {
-        self.0.iter().map(|diagnostic| diagnostic.render(renderer)).collect::<Vec<_>>().join("\n\n")
+        render(&self.0, &Renderer::styled())
     }
 }
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
-        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        let mut diagnostics = diagnostics.into_iter().peekable();
+        if diagnostics.peek().is_some() {
+            let identity = |diagnostic: &Diagnostic| (diagnostic.message.clone(), diagnostic.place.clone());
+            let mut known: FxHashSet<_> = self.0.iter().map(identity).collect();
+            self.0.extend(diagnostics.filter(|diagnostic| known.insert(identity(diagnostic))));
+        }
+    }
+}
+
+impl FromIterator<Diagnostic> for Diagnostics {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(diagnostics: I) -> Self {
+        let mut all = Self::default();
+        all.extend(diagnostics);
+        all
     }
 }
 
@@ -105,7 +98,7 @@ impl From<Diagnostic> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&Renderer::plain()))
+        f.write_str(&render(&self.0, &Renderer::plain()))
     }
 }
 

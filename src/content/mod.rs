@@ -1,11 +1,37 @@
 //! Finds mods, reads YAML, resolves templates and locates errors. Knows nothing of Lua or the running world.
 
+mod bundled;
 mod catalog;
 mod diagnostic;
+mod documents;
+mod explain;
+mod files;
+mod layers;
+mod locate;
+mod manifest;
 mod mods;
+mod node;
+mod overlay;
+mod prescan;
+mod render;
+mod resolver;
+mod scalar;
+mod scenarios;
+mod settings;
 mod source;
+mod syntax;
+mod templates;
+#[cfg(test)]
+mod tests;
+mod tidy;
+mod traced;
+mod yaml;
 
+pub use bundled::{bundled_files, bundled_names};
 pub use catalog::{Catalog, ComponentData, Scenario, Spawn, Template};
 pub use diagnostic::{Diagnostic, Diagnostics};
+pub use documents::Documents;
+pub use explain::Explained;
+pub use layers::Merged;
 pub use mods::{Mod, ModSet, Script};
 pub use source::{Place, SourceFile};

@@ -1,8 +1,11 @@
 //! Source files and places in them.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
+
+use super::Diagnostic;
 
 /// A decoded YAML or Lua file, without a byte order mark and with `\n` line ends.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,7 +24,32 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+impl SourceFile {
+    /// Reads UTF-8, or UTF-16 with a byte order mark, with any line ends.
+    pub fn decode(path: String, name: String, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let file = Arc::new(Self { path, name, text: text.replace("\r\n", "\n").replace('\r', "\n") });
+        let fault = match file.text.find('\0') {
+            None if is_malformed => file.text.find(char::REPLACEMENT_CHARACTER),
+            zero => zero,
+        };
+        match fault {
+            None => Ok(file),
+            Some(offset) => Err(Diagnostic::new(format!("the file is not {} text", encoding.name()))
+                .at(Place::of_char(&file, offset))
+                .help("save it with the encoding UTF-8".to_owned())),
+        }
+    }
+}
+
 impl Place {
+    /// The character at a byte offset, or the end of the file.
+    pub fn of_char(file: &Arc<SourceFile>, offset: usize) -> Self {
+        let start = file.text.floor_char_boundary(offset);
+        let width = file.text[start..].chars().next().filter(|&c| c != '\n').map_or(0, char::len_utf8);
+        Self { file: file.clone(), span: start..start + width }
+    }
+
     /// The text of a line, counted from 1, without its indentation. Past the end is the last line.
     pub fn of_line(file: &Arc<SourceFile>, line: usize) -> Self {
         let (mut offset, mut span) = (0, 0..0);
@@ -38,6 +66,12 @@ impl Place {
         let before = &self.file.text[..self.file.text.floor_char_boundary(self.span.start)];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
         (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}
+
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.file.name, &self.span).hash(state);
     }
 }
 

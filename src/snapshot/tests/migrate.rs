@@ -46,6 +46,8 @@ impl Content {
             let data = |component| ComponentData { component, given: given.clone(), place: place.clone() };
             catalog.ids.insert((*id).into());
             catalog.templates.push(Template {
+                parents: Vec::new(),
+                merged: Default::default(),
                 id: (*id).into(),
                 place: place.clone(),
                 is_abstract: false,

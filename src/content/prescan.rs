@@ -1,0 +1,126 @@
+//! One quick look at YAML text, for the three things that the parser cannot be trusted with:
+//! deep brackets take it quadratic time, an anchor defined twice makes aliases mean the wrong node, and it
+//! refuses a tag that a closing bracket follows at once, as in `{Hungry: !remove}`.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::node::given_twice;
+use super::{Diagnostic, Place, SourceFile};
+use crate::schema::MAX_DEPTH;
+
+/// Well past the real limit, because this count also takes in the brackets of some unquoted text.
+const MAX_OPEN_BRACKETS: usize = 4 * MAX_DEPTH;
+const REMOVE: &str = "!remove";
+/// The tag that stands for `!remove` before a bracket. It is padded with spaces, so that offsets still hold.
+pub const SHORT_REMOVE: &str = "-";
+
+pub fn too_deep() -> String {
+    format!("lists and maps nest more than {MAX_DEPTH} deep")
+}
+
+/// The text for the parser to read, which has the length and the offsets of the file's own.
+pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
+    let mut prepared = Cow::Borrowed(&*file.text);
+    let mut anchors = FxHashMap::default();
+    let (mut depth, mut line_start) = (0, 0);
+    // The indentation of the line that opened the `|` or `>` text that is being skipped.
+    let mut block_text = None;
+    for line in file.text.split_inclusive('\n') {
+        let offset = line_start;
+        line_start += line.len();
+        let indent = line.len() - line.trim_start_matches([' ', '-']).len();
+        if block_text
+            .is_some_and(|outer| line.trim().is_empty() || line.bytes().take(outer + 1).all(|b| b == b' '))
+        {
+            continue;
+        }
+        block_text = None;
+        if line.starts_with("---") {
+            anchors.clear();
+            depth = 0;
+        }
+        for (at, token) in Tokens::new(line) {
+            let span = offset + at..offset + at + token.len();
+            let place = || Place { file: file.clone(), span: span.clone() };
+            match token.as_bytes()[0] {
+                b'[' | b'{' if depth == MAX_OPEN_BRACKETS => {
+                    return Err(Diagnostic::new(too_deep()).at(place()));
+                }
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                b'|' | b'>' if depth == 0 => block_text = Some(indent),
+                b'&' => {
+                    if let Some(first) = anchors.insert(token, place()) {
+                        let help = "give each anchor of a document its own name".to_owned();
+                        return Err(given_twice(token, &first, &place()).help(help));
+                    }
+                }
+                _ if token == REMOVE && depth > 0 && file.text[span.end..].starts_with([']', '}']) => {
+                    let padded = format!("!{SHORT_REMOVE:width$}", width = REMOVE.len() - 1);
+                    prepared.to_mut().replace_range(span, &padded);
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(prepared)
+}
+
+/// A line's brackets, and the anchors, tags and block marks that begin its values, with their offsets.
+struct Tokens<'a> {
+    line: &'a str,
+    at: usize,
+    value_may_start: bool,
+}
+
+impl<'a> Tokens<'a> {
+    fn new(line: &'a str) -> Self {
+        Self { line, at: 0, value_may_start: true }
+    }
+
+    fn skip_quoted(&mut self, quote: u8) {
+        let bytes = self.line.as_bytes();
+        while let Some(&byte) = bytes.get(self.at) {
+            let is_escape = if quote == b'"' { byte == b'\\' } else { bytes[self.at..].starts_with(b"''") };
+            self.at += 1 + usize::from(is_escape);
+            if byte == quote && !is_escape {
+                break;
+            }
+        }
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = (usize, &'a str);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let bytes = self.line.as_bytes();
+        loop {
+            let (start, byte) = (self.at, *bytes.get(self.at)?);
+            self.at += 1;
+            match byte {
+                b' ' | b'\t' | b'\n' => {}
+                b'#' if start == 0 || bytes[start - 1].is_ascii_whitespace() => return None,
+                b'[' | b'{' | b']' | b'}' => {
+                    self.value_may_start = matches!(byte, b'[' | b'{');
+                    return Some((start, &self.line[start..self.at]));
+                }
+                b'&' | b'!' | b'|' | b'>' if self.value_may_start => {
+                    let length = self.line[start..].find([' ', '\t', '\n', ',', '[', ']', '{', '}']);
+                    self.at = length.map_or(self.line.len(), |length| start + length);
+                    return Some((start, &self.line[start..self.at]));
+                }
+                b'"' | b'\'' if self.value_may_start => {
+                    self.skip_quoted(byte);
+                    self.value_may_start = false;
+                }
+                b':' | b',' => self.value_may_start = true,
+                b'-' | b'?' => {}
+                _ => self.value_may_start = false,
+            }
+        }
+    }
+}
