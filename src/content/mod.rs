@@ -6,6 +6,7 @@ mod diagnostic;
 mod documents;
 mod explain;
 mod files;
+mod gather;
 mod layers;
 mod locate;
 mod manifest;

@@ -65,7 +65,7 @@ impl Place {
     pub fn position(&self) -> (usize, usize) {
         let before = &self.file.text[..self.file.text.floor_char_boundary(self.span.start)];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        (before.bytes().filter(|&byte| byte == b'\n').count() + 1, before[line_start..].chars().count() + 1)
     }
 }
 

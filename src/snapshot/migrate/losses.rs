@@ -27,7 +27,7 @@ impl Losses {
             return Ok(lines.collect());
         }
         let help = "load the missing content, or raise the component's `version` and give it a `migrate` \
-                    function; `--drop-missing` loads the save without this data";
+                    function; `--drop-unknown` loads the save without this data";
         let error = Diagnostic::new("stored data has nowhere to go, and would be lost").help(help.to_owned());
         Err(lines.fold(error, Diagnostic::note).into())
     }
