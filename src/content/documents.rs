@@ -33,6 +33,10 @@ impl Documents {
     /// Reads the YAML of every mod and, if asked, the main mod's fixtures. A broken file hides no other's errors.
     pub fn parse(mods: &ModSet, with_fixtures: bool) -> (Self, Diagnostics) {
         let mut sorter = Sorter { mods, documents: Self::default(), patches: Vec::new(), errors: Vec::new() };
+        for content in &mods.mods {
+            content.garbled_files().for_each(|file| sorter.lose(file));
+            sorter.errors.extend_from_slice(&content.garbled);
+        }
         let fixtures = with_fixtures.then(|| &mods.mods[mods.main].fixtures);
         for (owner, files) in mods.mods.iter().map(|content| &content.entities).chain(fixtures).enumerate() {
             for file in files {

@@ -33,7 +33,13 @@ pub fn gather(names: &[String]) -> Result<(Vec<Found>, String), Diagnostics> {
 
 impl Mod {
     fn add_file(&mut self, RawFile { path, inner, bytes }: RawFile) -> Result<(), Diagnostic> {
-        let file = SourceFile::decode(path, format!("{}/{inner}", self.name), &bytes)?;
+        let file = match SourceFile::decode(path, format!("{}/{inner}", self.name), &bytes) {
+            Err(error) if inner.starts_with("entities/") => {
+                self.garbled.push(error);
+                return Ok(());
+            }
+            decoded => decoded?,
+        };
         let stem = inner.rsplit_once('.').map_or(&*inner, |(stem, _)| stem);
         let module =
             format!("{}.{}", self.name, stem.strip_prefix("scripts/").unwrap_or(stem).replace('/', "."));

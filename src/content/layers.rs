@@ -25,6 +25,15 @@ pub struct Merged {
 }
 
 impl Merged {
+    /// Stands for an entity that could not be resolved, so that nothing more is said about it.
+    pub(super) fn lost() -> Self {
+        Self { lacks_parent: true, ..Self::default() }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.properties.values().chain(self.components.values()).map(|traced| traced.size()).sum()
+    }
+
     /// Lays a template's or a patch's document on top.
     pub(super) fn apply(&mut self, resolver: &mut Resolver<'_>, document: &Node) {
         let declared = resolver.registry.properties();

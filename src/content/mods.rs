@@ -42,6 +42,8 @@ pub struct Mod {
     pub tests: Vec<Script>,
     /// The YAML files under `tests/`, in path order.
     pub fixtures: Vec<Arc<SourceFile>>,
+    /// One for each file under `entities/` that is not text. They are reported with the other YAML errors.
+    pub(super) garbled: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +133,15 @@ impl Mod {
     /// Every file that was read.
     pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
         let lua = self.scripts.iter().chain(&self.tests).map(|script| &script.file);
-        self.manifest.iter().chain(&self.entities).chain(&self.fixtures).chain(lua)
+        self.manifest
+            .iter()
+            .chain(&self.entities)
+            .chain(self.garbled_files())
+            .chain(&self.fixtures)
+            .chain(lua)
+    }
+
+    pub(super) fn garbled_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.garbled.iter().filter_map(|error| Some(&error.place.as_ref()?.file))
     }
 }

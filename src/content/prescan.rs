@@ -1,6 +1,6 @@
-//! One quick look at YAML text, for the three things that the parser cannot be trusted with:
-//! deep brackets take it quadratic time, an anchor defined twice makes aliases mean the wrong node, and it
-//! refuses a tag that a closing bracket follows at once, as in `{Hungry: !remove}`.
+//! One quick look at YAML text, for what the parser cannot be trusted with. Deep brackets take it quadratic
+//! time, and an anchor defined twice makes aliases mean the wrong node. It also refuses two things that YAML
+//! allows: tabs on a line with no content, and a tag right before a bracket, as in `{Hungry: !remove}`.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -42,7 +42,13 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
             anchors.clear();
             depth = 0;
         }
-        for (at, token) in Tokens::new(line) {
+        let content = line.trim_start_matches([' ', '\t']);
+        let margin = line.len() - content.len();
+        if line[..margin].contains('\t') && matches!(content.bytes().next(), None | Some(b'\n' | b'#')) {
+            prepared.to_mut().replace_range(offset..offset + margin, &" ".repeat(margin));
+        }
+        let mut tokens = Tokens::new(line);
+        while let Some((at, token)) = tokens.next(depth > 0) {
             let span = offset + at..offset + at + token.len();
             let place = || Place { file: file.clone(), span: span.clone() };
             match token.as_bytes()[0] {
@@ -52,7 +58,7 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
                 b'[' | b'{' => depth += 1,
                 b']' | b'}' => depth = depth.saturating_sub(1),
                 b'|' | b'>' if depth == 0 => block_text = Some(indent),
-                b'&' => {
+                b'&' if token.len() > 1 => {
                     if let Some(first) = anchors.insert(token, place()) {
                         let help = "give each anchor of a document its own name".to_owned();
                         return Err(given_twice(token, &first, &place()).help(help));
@@ -91,12 +97,8 @@ impl<'a> Tokens<'a> {
             }
         }
     }
-}
 
-impl<'a> Iterator for Tokens<'a> {
-    type Item = (usize, &'a str);
-
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next(&mut self, in_brackets: bool) -> Option<(usize, &'a str)> {
         let bytes = self.line.as_bytes();
         loop {
             let (start, byte) = (self.at, *bytes.get(self.at)?);
@@ -117,7 +119,11 @@ impl<'a> Iterator for Tokens<'a> {
                     self.skip_quoted(byte);
                     self.value_may_start = false;
                 }
-                b':' | b',' => self.value_may_start = true,
+                b':' => {
+                    self.value_may_start =
+                        in_brackets || bytes.get(self.at).is_some_and(u8::is_ascii_whitespace)
+                }
+                b',' => self.value_may_start = in_brackets,
                 b'-' | b'?' => {}
                 _ => self.value_may_start = false,
             }

@@ -1,23 +1,27 @@
 //! What resolving templates and scenarios have in common: looking up names, validating, and reporting.
 
+use super::layers::Merged;
 use super::node::{Node, missing_space};
 use super::traced::{Data, Traced};
-use super::{Diagnostic, Diagnostics, Documents};
+use super::{Diagnostic, Diagnostics, Documents, Place};
 use crate::schema::{Context, Fill, Registry, Type, Value, conform, suggest};
 
 /// How many names "did you mean" may compare in all. Past that, errors come without it rather than slowly.
 const SUGGESTION_BUDGET: usize = 500_000;
+/// How many values all templates and overrides may hold once resolved: inheritance multiplies them.
+const MAX_RESOLVED_VALUES: usize = 10_000_000;
 
 pub struct Resolver<'a> {
     pub documents: &'a Documents,
     pub registry: &'a Registry,
     pub errors: Vec<Diagnostic>,
     comparisons: usize,
+    values: usize,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(documents: &'a Documents, registry: &'a Registry) -> Self {
-        Self { documents, registry, errors: Vec::new(), comparisons: 0 }
+        Self { documents, registry, errors: Vec::new(), comparisons: 0, values: 0 }
     }
 
     /// Each mistake once, however many templates inherit it, in the order of files and lines.
@@ -37,6 +41,21 @@ impl<'a> Resolver<'a> {
     pub fn may_suggest(&mut self, candidates: usize) -> bool {
         self.comparisons += candidates;
         self.comparisons - candidates < SUGGESTION_BUDGET
+    }
+
+    /// Counts the values of `merged`, which is the entity at `place`. False from the one that passes the limit on.
+    pub fn has_room_for(&mut self, merged: &Merged, place: &Place) -> bool {
+        if self.values <= MAX_RESOLVED_VALUES {
+            self.values += merged.size();
+            if self.values > MAX_RESOLVED_VALUES {
+                let message = format!(
+                    "with what they inherit, templates and spawns hold more than {MAX_RESOLVED_VALUES} values"
+                );
+                let help = "keep large data in one template, and refer to that by its id".to_owned();
+                self.errors.push(Diagnostic::new(message).at(place.clone()).help(help));
+            }
+        }
+        self.values <= MAX_RESOLVED_VALUES
     }
 
     /// The position of the template `id`, which was written at `node`.

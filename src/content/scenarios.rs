@@ -68,6 +68,7 @@ fn overrides(
         resolver.errors.push(removal.error("a spawn cannot `!remove` anything").help(help));
         return None;
     }
+    resolver.has_room_for(merged, &spawn.place).then_some(())?;
     let named = merged.apply_components(resolver, given);
     merged.check_together(resolver, &spawn.place);
     let checked = named.iter().map(|(&id, node)| {

@@ -22,7 +22,7 @@ struct Lineage<'a> {
 pub fn resolve(resolver: &mut Resolver<'_>) -> Vec<Template> {
     let definitions = &resolver.documents.templates;
     let mut lineages: Vec<_> = definitions.values().map(|d| lineage(resolver, &d.layers)).collect();
-    let mut all = vec![Merged::default(); definitions.len()];
+    let mut all = vec![Merged::lost(); definitions.len()];
     for at in parents_first(resolver, &mut lineages) {
         let Lineage { parents, lacks_parent } = &lineages[at];
         let mut merged = parents.first().map_or_else(Merged::default, |&(first, _)| all[first].clone());
@@ -36,6 +36,10 @@ pub fn resolve(resolver: &mut Resolver<'_>) -> Vec<Template> {
         });
         for layer in mixed_in.into_iter().chain([at]).flat_map(|at| &definitions[at].layers) {
             merged.apply(resolver, layer);
+        }
+        if !resolver.has_room_for(&merged, &definitions[at].place) {
+            all.fill(Merged::lost());
+            break;
         }
         all[at] = merged;
     }

@@ -63,6 +63,15 @@ impl Traced {
         }
     }
 
+    /// How many values it is made of.
+    pub fn size(&self) -> usize {
+        1 + match &self.data {
+            Data::List(items) => items.iter().map(|item| item.size()).sum(),
+            Data::Map(entries) => entries.values().map(|value| value.size()).sum(),
+            _ => 0,
+        }
+    }
+
     pub fn value(&self) -> Value {
         match &self.data {
             Data::Absent => Value::Nil,

@@ -114,3 +114,10 @@ fn ten_thousand_templates_or_errors_are_no_trouble() {
     let orphans: String = (0..10_000).map(|n| format!("id: wolf{n}\nextends: beast{n}\n---\n")).collect();
     assert_eq!(resolve(&orphans).errors.to_string().matches("unknown template").count(), 10_000);
 }
+
+#[test]
+fn inheritance_cannot_multiply_data_without_end() {
+    let children: String = (0..300).map(|n| format!("---\nid: {n}\nextends: a\n")).collect();
+    resolve(&format!("size: [{}]\n{children}", "0,".repeat(50_000)))
+        .fails(&[("", "more than 10000000 values")]);
+}

@@ -65,7 +65,7 @@ struct Resolved {
     errors: Diagnostics,
 }
 
-fn resolve_mods(files: &[(&str, &str)], names: &[&str]) -> Resolved {
+fn resolve_mods(files: &[(&str, impl AsRef<[u8]>)], names: &[&str]) -> Resolved {
     let (documents, mut errors) = Documents::parse(&load(&write(files), names, &[]).unwrap(), true);
     let (catalog, more) = Catalog::resolve(&documents, &registry());
     errors.extend(more.0);

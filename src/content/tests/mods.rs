@@ -70,8 +70,6 @@ fn the_way_a_file_is_saved_makes_no_difference() {
         assert_eq!(fingerprint(bytes).unwrap(), plain);
     }
     assert_ne!(fingerprint(b"id: e\n").unwrap(), plain);
-    let error = fingerprint(b"\nid: \xe9\n").unwrap_err().to_string();
-    assert!(error.contains("a.yaml:2:5") && error.contains("UTF-8"), "{error}");
     assert!(fingerprint(&vec![b' '; 17 << 20]).unwrap_err().to_string().contains("16 MiB"));
 }
 

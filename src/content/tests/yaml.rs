@@ -72,9 +72,9 @@ fn anchors_aliases_and_merges_work() {
 fn brackets_and_anchors_in_text_are_only_text() {
     let noise = "[".repeat(300);
     let yaml = format!(
-        "# {noise}\nsize: ['{noise}', a &b, a &b]\nhabitat: |\n  &a {noise}\n\n  &a\ncomponents: [Health]"
+        "# {noise}\nid: a, &b, &b\nsize: ['{noise}', a &b, a &b]\nhabitat: |\n  &a {noise}\n\n  &a\ncomponents: [Health]"
     );
-    assert_eq!(resolve(&yaml).template("a"), "Health {}");
+    assert_eq!(resolve(&yaml).template("a, &b, &b"), "Health {}");
 }
 
 #[test]
@@ -140,4 +140,19 @@ fn damaged_yaml_never_panics() {
         assert!(errors.0.iter().all(|error| error.place.is_some()), "{errors}");
         assert_eq!(errors.to_string().is_empty(), errors.is_empty());
     }
+}
+
+#[test]
+fn a_file_in_an_old_encoding_is_one_error_among_the_others() {
+    let files =
+        [("m/entities/a.yaml", &b"\nhabitat: \xe9"[..]), ("m/entities/b.yaml", b"extends: a\nsiz: 1")];
+    resolve_mods(&files, &["m"]).fails(&[("2:10", "UTF-8"), ("2:1", "did you mean `size`?")]);
+}
+
+#[test]
+fn tabs_that_indent_nothing_are_allowed() {
+    assert_eq!(
+        resolve("components:\t\n\t\n\t# why\n  Health:\t{max: 1}\t\n\t").template("a"),
+        "Health {max: 1}"
+    );
 }
