@@ -47,6 +47,13 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
         if line[..margin].contains('\t') && matches!(content.bytes().next(), None | Some(b'\n' | b'#')) {
             prepared.to_mut().replace_range(offset..offset + margin, &" ".repeat(margin));
         }
+        if let Some(at) = false_space(content) {
+            return Err(Diagnostic::new("this is a no-break space, which YAML does not take for a space")
+                .at(Place::of_char(file, offset + margin + at))
+                .help(
+                    "type a plain space; these come with text that was copied from a web page".to_owned(),
+                ));
+        }
         let mut tokens = Tokens::new(line);
         while let Some((at, token)) = tokens.next(depth > 0) {
             let span = offset + at..offset + at + token.len();
@@ -73,6 +80,14 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
         }
     }
     Ok(prepared)
+}
+
+/// Where a line has a no-break space as indentation or after its key, which would silently make it all text.
+fn false_space(content: &str) -> Option<usize> {
+    let at = content.find('\u{a0}')?;
+    let before = content[..at].trim_start_matches(['-', ' ']);
+    let is_key = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    (before.is_empty() || before.strip_suffix(':').is_some_and(is_key)).then_some(at)
 }
 
 /// A line's brackets, and the anchors, tags and block marks that begin its values, with their offsets.

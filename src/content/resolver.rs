@@ -107,7 +107,13 @@ impl<'a> Resolver<'a> {
                 _ => &culprit.key,
             };
             let help = match &culprit.data {
-                Data::Leaf(Value::Text(text)) if mismatch.help.is_none() => missing_space(text),
+                Data::Leaf(Value::Text(text)) if mismatch.help.is_none() && !mismatch.at_key => {
+                    let is_quoted =
+                        culprit.place.file.text[culprit.place.span.end..].starts_with(['"', '\'']);
+                    let unquote = is_quoted && (text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok());
+                    missing_space(text)
+                        .or_else(|| unquote.then(|| "quotes make it text: take them off".to_owned()))
+                }
                 _ => mismatch.help.clone(),
             };
             self.errors.push(Diagnostic::new(mismatch.at(root)).at(place.clone()).help(help));

@@ -24,7 +24,10 @@ pub fn explain(file: &Arc<SourceFile>, message: &str, offset: usize) -> Diagnost
         Some((problem, position)) => (problem, position.parse().unwrap_or(offset)),
         None => (problem.split(" at line ").next().unwrap_or(problem), offset),
     };
-    let place = Place::of_char(file, offset);
+    // The end of the file has no line to show.
+    let is_at_end = offset >= file.text.len();
+    let place =
+        Place::of_char(file, if is_at_end { file.text.trim_end().len().saturating_sub(1) } else { offset });
     let line_start = file.text[..place.span.start].rfind('\n').map_or(0, |at| at + 1);
     let indentation = file.text[line_start..].bytes().take_while(|byte| b" \t-".contains(byte));
     if let Some((column, _)) = indentation.enumerate().find(|&(_, byte)| byte == b'\t') {
@@ -32,7 +35,15 @@ pub fn explain(file: &Arc<SourceFile>, message: &str, offset: usize) -> Diagnost
             .at(Place::of_char(file, line_start + column))
             .help("indent with spaces".to_owned());
     }
-    let help = CAUSES.iter().find(|(words, _)| message.contains(words)).map(|&(_, help)| help.to_owned());
+    let help = match CAUSES.iter().find(|(words, _)| message.contains(words)) {
+        _ if file.text[line_start..].starts_with("```") => {
+            Some("take out the Markdown fence lines".to_owned())
+        }
+        _ if is_at_end && context.contains("flow") => {
+            Some("the file ends before a bracket is closed".to_owned())
+        }
+        cause => cause.map(|&(_, help)| help.to_owned()),
+    };
     let error = Diagnostic::new(format!("invalid YAML: {problem}")).at(place).help(help);
     if context.is_empty() { error } else { error.note(format!("while {context}")) }
 }
