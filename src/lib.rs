@@ -1,5 +1,19 @@
 //! A scriptable game kernel: YAML declares entities, Lua defines components and systems, legion holds them.
+//!
+//! Start with [`Sim`].
 
 pub mod content;
 pub mod schema;
+mod script;
+mod sim;
 pub mod snapshot;
+mod state;
+mod store;
+
+pub use content::{Diagnostic, Diagnostics};
+/// The build of mlua that the kernel links. A second one could not be linked beside it.
+pub use mlua;
+pub use schema::{EntityId, Value};
+pub use script::Limits;
+pub use sim::{Options, Sim, TestOutcome};
+pub use snapshot::{Loss, Snapshot};

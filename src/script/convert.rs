@@ -1,0 +1,241 @@
+//! Between Lua's values and plain data.
+
+use std::ffi::{CStr, c_int};
+
+use mlua::{IntoLua, Lua, ffi};
+use rustc_hash::FxHashSet;
+
+use crate::schema::{MAX_DEPTH, Mismatch, Path, Value};
+
+/// The `__metatable` of the read-only tables from `runtime/frozen.lua`.
+const READ_ONLY: &[u8] = b"read-only";
+
+impl IntoLua for &Value {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
+        Ok(match self {
+            Value::Nil => mlua::Value::Nil,
+            Value::Null => mlua::Value::NULL,
+            Value::Bool(flag) => mlua::Value::Boolean(*flag),
+            Value::Number(number) => mlua::Value::Number(*number),
+            Value::Text(text) => mlua::Value::String(lua.create_string(&**text)?),
+            Value::Bytes(bytes) => mlua::Value::String(lua.create_string(bytes)?),
+            Value::List(items) => mlua::Value::Table(lua.create_sequence_from(items)?),
+            Value::Map(entries) => {
+                mlua::Value::Table(lua.create_table_from(entries.iter().map(|(k, v)| (k, v)))?)
+            }
+        })
+    }
+}
+
+impl IntoLua for Value {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
+        (&self).into_lua(lua)
+    }
+}
+
+/// Reads Lua values as plain data. It uses the C API, which needs no reference per table.
+pub struct Reader {
+    /// The bytes still allowed. Shared tables and strings can stand for far more data than they take.
+    budget: usize,
+    ancestors: Vec<usize>,
+    /// The tables read so far that must not be met again.
+    exclusive: FxHashSet<usize>,
+    is_exclusive: bool,
+}
+
+fn mistake(message: impl Into<String>, help: &str) -> Mismatch {
+    let help = (!help.is_empty()).then(|| help.into());
+    Mismatch { path: Path::default(), at_key: false, message: message.into(), help }
+}
+
+impl Reader {
+    pub fn new(budget: usize) -> Self {
+        Self { budget, ancestors: Vec::new(), exclusive: FxHashSet::default(), is_exclusive: false }
+    }
+
+    pub fn read(&mut self, lua: &Lua, value: &mlua::Value) -> Result<Value, Mismatch> {
+        // SAFETY: the value is on top of the stack.
+        self.with_pushed(lua, value, |reader, state| unsafe { reader.top(state) })
+    }
+
+    /// Reads `table[index]` for each index. The tables of those marked exclusive may stand in one place only,
+    /// over all that this reader reads. The error comes with its position among `indexes`.
+    pub fn read_items(
+        &mut self,
+        lua: &Lua,
+        table: &mlua::Table,
+        indexes: impl Iterator<Item = (u32, bool)>,
+    ) -> Result<Vec<Value>, (usize, Mismatch)> {
+        let mut items = Vec::with_capacity(indexes.size_hint().0);
+        let outcome = self.with_pushed(lua, table, |reader, state| {
+            for (index, is_exclusive) in indexes {
+                reader.is_exclusive = is_exclusive;
+                // SAFETY: the table is on top of the stack, and each item is popped again.
+                unsafe {
+                    ffi::lua_rawgeti(state, -1, index.into());
+                    items.push(reader.top(state)?);
+                    ffi::lua_pop(state, 1);
+                }
+            }
+            Ok(())
+        });
+        self.is_exclusive = false;
+        outcome.map_err(|mismatch| (items.len(), mismatch)).map(|()| items)
+    }
+
+    fn with_pushed<T>(
+        &mut self,
+        lua: &Lua,
+        value: impl IntoLua,
+        read: impl FnOnce(&mut Self, *mut ffi::lua_State) -> Result<T, Mismatch>,
+    ) -> Result<T, Mismatch> {
+        let mut outcome = None;
+        self.ancestors.clear();
+        // SAFETY: the closure runs protected, only reads, and leaves nothing on the stack.
+        let _ = unsafe {
+            lua.exec_raw::<()>(value, |state| {
+                outcome = Some(read(self, state));
+                ffi::lua_settop(state, 0);
+            })
+        };
+        outcome.unwrap_or_else(|| Err(mistake("not enough memory", "")))
+    }
+
+    /// # Safety
+    /// `state` has a value on top of its stack. After an error, more may be left above it.
+    unsafe fn top(&mut self, state: *mut ffi::lua_State) -> Result<Value, Mismatch> {
+        // SAFETY: promised by the caller.
+        unsafe {
+            if let Some(value) = self.scalar(state, -1)? {
+                return Ok(value);
+            }
+            let found = match ffi::lua_type(state, -1) {
+                ffi::LUA_TTABLE => return self.table(state),
+                ffi::LUA_TFUNCTION => "a function",
+                ffi::LUA_TTHREAD => "a coroutine",
+                _ => {
+                    return Err(mistake(
+                        "expected plain data, found a view",
+                        "store its entity's id: view.entity",
+                    ));
+                }
+            };
+            Err(mistake(
+                format!("expected plain data, found {found}"),
+                "only data can be saved: store a name for it",
+            ))
+        }
+    }
+
+    /// # Safety
+    /// `index` is valid for `state`.
+    unsafe fn scalar(&mut self, state: *mut ffi::lua_State, index: c_int) -> Result<Option<Value>, Mismatch> {
+        let mut length = 0;
+        // SAFETY: promised by the caller. A string's bytes are copied while it is on the stack.
+        let value = unsafe {
+            match ffi::lua_type(state, index) {
+                ffi::LUA_TNIL => Value::Nil,
+                ffi::LUA_TLIGHTUSERDATA => Value::Null,
+                ffi::LUA_TBOOLEAN => Value::Bool(ffi::lua_toboolean(state, index) != 0),
+                ffi::LUA_TNUMBER => Value::Number(ffi::lua_tonumber(state, index)),
+                ffi::LUA_TSTRING => {
+                    let start = ffi::lua_tolstring(state, index, &raw mut length);
+                    std::slice::from_raw_parts(start.cast::<u8>(), length).into()
+                }
+                _ => return Ok(None),
+            }
+        };
+        let left = self.budget.checked_sub(size_of::<Value>() + length);
+        self.budget = left.ok_or_else(|| mistake("the data is larger than the memory limit", ""))?;
+        Ok(Some(value))
+    }
+
+    /// # Safety
+    /// As for [`Reader::top`], and the value is a table.
+    unsafe fn table(&mut self, state: *mut ffi::lua_State) -> Result<Value, Mismatch> {
+        // SAFETY: promised by the caller; the stack is grown for what is pushed here.
+        unsafe {
+            let (base, address) = (ffi::lua_gettop(state), ffi::lua_topointer(state, -1).addr());
+            if self.ancestors.contains(&address) {
+                return Err(mistake(
+                    "the table contains itself",
+                    "data cannot have cycles: refer to entities by id",
+                ));
+            } else if self.ancestors.len() == MAX_DEPTH || ffi::lua_checkstack(state, 6) == 0 {
+                return Err(mistake(format!("tables are nested more than {MAX_DEPTH} deep"), ""));
+            }
+            let was_exclusive = self.is_exclusive;
+            if ffi::lua_getmetatable(state, -1) != 0 {
+                push_field(state, c"__metatable");
+                if self.scalar(state, -1)? != Some(READ_ONLY.into()) {
+                    return Err(mistake(
+                        "a table with a metatable is not plain data",
+                        "store only its fields",
+                    ));
+                }
+                ffi::lua_pop(state, 1);
+                push_field(state, c"__index");
+                self.is_exclusive = false;
+            } else if self.is_exclusive && !self.exclusive.insert(address) {
+                let help = "a save would part them: put a copy in one place, or assign the whole field, which copies";
+                return Err(mistake("the same table also stands in another place", help));
+            }
+            self.ancestors.push(address);
+            let entries = self.entries(state)?;
+            self.ancestors.pop();
+            self.is_exclusive = was_exclusive;
+            ffi::lua_settop(state, base);
+            Ok(Value::table(entries))
+        }
+    }
+
+    /// Nested tables are read in key order, so that of several mistakes the same one is found in every process.
+    ///
+    /// # Safety
+    /// As for [`Reader::table`], with room for two more values.
+    unsafe fn entries(&mut self, state: *mut ffi::lua_State) -> Result<Vec<(Value, Value)>, Mismatch> {
+        let (mut entries, mut nested) = (Vec::new(), Vec::new());
+        // SAFETY: promised by the caller. Pushing a key allocates nothing, as the table holds the same string.
+        unsafe {
+            ffi::lua_pushnil(state);
+            while ffi::lua_type(state, -2) == ffi::LUA_TTABLE && ffi::lua_next(state, -2) != 0 {
+                let key = self.scalar(state, -2)?.filter(|key| *key != Value::Null);
+                let key = key.ok_or_else(|| mistake("keys must be numbers, text or booleans", ""))?;
+                match self.scalar(state, -1)? {
+                    Some(value) => entries.push((key, value)),
+                    None => nested.push(key),
+                }
+                ffi::lua_pop(state, 1);
+            }
+            nested.sort_unstable_by(Value::key_order);
+            for key in nested {
+                match &key {
+                    Value::Text(text) => drop(ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len())),
+                    Value::Bytes(bytes) => {
+                        drop(ffi::lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len()))
+                    }
+                    Value::Bool(flag) => ffi::lua_pushboolean(state, c_int::from(*flag)),
+                    number => ffi::lua_pushnumber(state, number.as_number().unwrap_or_default()),
+                }
+                ffi::lua_rawget(state, -2);
+                let value = self.top(state).map_err(|mut mismatch| {
+                    mismatch.path.0.insert(0, key.clone());
+                    mismatch
+                })?;
+                ffi::lua_pop(state, 1);
+                entries.push((key, value));
+            }
+        }
+        Ok(entries)
+    }
+}
+
+/// # Safety
+/// `state` has a table on top of its stack, and room for one more value.
+unsafe fn push_field(state: *mut ffi::lua_State, name: &CStr) {
+    // SAFETY: promised by the caller.
+    unsafe {
+        ffi::lua_pushstring(state, name.as_ptr());
+        ffi::lua_rawget(state, -2);
+    }
+}

@@ -1,0 +1,201 @@
+//! The functions that compiled scripts call through the FFI, at a twelfth of the cost of a call through mlua.
+//!
+//! None may panic, raise or call Lua: each returns a status, and the runtime asks for the reason. Only the
+//! runtime can reach them, and it passes living entities and the ids that Rust gave it.
+
+use std::ffi::c_void;
+
+use mlua::{LightUserData, Lua, Table};
+
+use super::kernel::Kernel;
+use crate::schema::{ComponentId, EntityId};
+use crate::state::{Access, Handle};
+use crate::store::QueryId;
+
+/// A type that crosses the FFI, and its name in C.
+trait CType {
+    const NAME: &str;
+}
+
+macro_rules! c_types {
+    ($($rust:ty => $c:literal),*) => { $(impl CType for $rust { const NAME: &str = $c; })* };
+}
+
+c_types!(() => "void", bool => "bool", i32 => "int32_t", u32 => "int32_t", f64 => "double", Handle => "int32_t",
+    ComponentId => "int32_t", QueryId => "int32_t", *mut f64 => "double *", *mut EntityId => "void **");
+
+/// Defines the functions, each with `$kernel` and the borrowed `$state`, and `table`, which lists them for Lua.
+macro_rules! functions {
+    ($kernel:ident, $state:ident; $($(#[$doc:meta])* fn $name:ident($($arg:ident: $ty:ty),*) -> $result:ty $body:block)*) => {
+        $(
+            $(#[$doc])*
+            #[allow(unused_mut, unused_variables, clippy::unused_unit)]
+            extern "C" fn $name($kernel: &Kernel $(, $arg: $ty)*) -> $result {
+                let mut borrowed = $kernel.state.borrow_mut();
+                let $state = &mut *borrowed;
+                $body
+            }
+        )*
+
+        /// Each function's address and C signature, by name.
+        pub fn table(lua: &Lua) -> mlua::Result<Table> {
+            let table = lua.create_table()?;
+            $(
+                let entry = lua.create_table()?;
+                let parameters = ["void *" $(, <$ty>::NAME)*].join(", ");
+                entry.set("signature", format!("{} (*)({parameters})", <$result>::NAME))?;
+                entry.set("address", LightUserData($name as *mut c_void))?;
+                table.set(stringify!($name), entry)?;
+            )*
+            Ok(table)
+        }
+    };
+}
+
+fn slot_of(entity: f64) -> u32 {
+    EntityId(entity as u64).slot()
+}
+
+/// 0 stands for no entity.
+fn target(entity: f64) -> Option<EntityId> {
+    (entity != 0.0).then_some(EntityId(entity as u64))
+}
+
+/// Writes at most `capacity` ids, and returns how many.
+///
+/// # Safety
+/// `keys` has room for `capacity` ids.
+unsafe fn write_keys(keys: *mut EntityId, capacity: u32, ids: impl Iterator<Item = EntityId>) -> u32 {
+    // SAFETY: promised by the caller.
+    let keys = unsafe { std::slice::from_raw_parts_mut(keys, capacity as usize) };
+    keys.iter_mut().zip(ids).map(|(key, id)| *key = id).count() as u32
+}
+
+functions! { kernel, state;
+    fn is_halted() -> bool {
+        kernel.watchdog.halted().is_some()
+    }
+
+    fn fraction() -> f64 {
+        state.random.fraction()
+    }
+
+    /// Seat 0 gives the world its stream back.
+    fn set_thinker(seat: u32) -> () {
+        state.random.thinking = (seat != 0).then_some(seat);
+    }
+
+    fn note_write(slot: u32, component: ComponentId, cell: u32) -> bool {
+        kernel.settle(state.note_write(slot, component, cell as usize)).is_some()
+    }
+
+    fn touch(entity: f64, component: ComponentId) -> bool {
+        kernel.settle(state.touch(slot_of(entity), component)).is_some()
+    }
+
+    fn renew_handle(slot: u32, component: ComponentId, cell: u32) -> Handle {
+        state.renew_handle(slot, component, cell as usize)
+    }
+
+    fn acquire_handle() -> Handle {
+        state.handles.acquire()
+    }
+
+    fn discard_stage() -> () {
+        state.discard_stage();
+    }
+
+    /// Templates count from 1. The row is valid until the next one is staged; null if there is no prototype.
+    fn stage_prototype(template: u32, component: ComponentId) -> *mut f64 {
+        state.stage_prototype(template.checked_sub(1), component).map_or(std::ptr::null_mut(), <[f64]>::as_mut_ptr)
+    }
+
+    /// 0 when refused.
+    fn spawn(template: u32) -> f64 {
+        kernel.settle(state.spawn(template.checked_sub(1))).map_or(0.0, EntityId::to_number)
+    }
+
+    fn despawn(entity: f64) -> bool {
+        kernel.settle(state.despawn(slot_of(entity))).is_some()
+    }
+
+    fn add(entity: f64, component: ComponentId) -> bool {
+        kernel.settle(state.add(slot_of(entity), component)).is_some()
+    }
+
+    fn remove(entity: f64, component: ComponentId) -> bool {
+        kernel.settle(state.remove(slot_of(entity), component)).is_some()
+    }
+
+    /// A component of -1 stands for the whole entity.
+    fn check_removal(entity: f64, component: i32) -> bool {
+        kernel.settle(state.check_removal(slot_of(entity), component.try_into().ok().map(ComponentId))).is_some()
+    }
+
+    fn query_version(query: QueryId) -> f64 {
+        state.store.query_version(query) as f64
+    }
+
+    fn query_count(query: QueryId) -> u32 {
+        state.store.members(query).len() as u32
+    }
+
+    fn query_members(query: QueryId, keys: *mut EntityId, capacity: u32) -> u32 {
+        let ids = state.store.members(query).iter().filter_map(|slot| state.store.id(slot));
+        // SAFETY: the runtime passes an array of its own, with no more than its length.
+        unsafe { write_keys(keys, capacity, ids) }
+    }
+
+    /// Clears the watcher's marks, and lists those of the query's members that had one.
+    fn take_marks(watcher: u32, query: QueryId, keys: *mut EntityId, capacity: u32) -> u32 {
+        let members = state.store.members(query);
+        let marked = state.marks.watchers[watcher as usize].1.take().into_iter();
+        let ids = marked.filter(|&slot| members.contains(slot)).filter_map(|slot| state.store.id(slot));
+        // SAFETY: as in `query_members`.
+        unsafe { write_keys(keys, capacity, ids) }
+    }
+
+    fn unmark(watcher: u32, entity: f64) -> () {
+        if state.store.is_alive(EntityId(entity as u64)) {
+            state.marks.watchers[watcher as usize].1.remove(slot_of(entity));
+        }
+    }
+
+    fn post(entity: f64) -> Handle {
+        kernel.settle(state.post(target(entity))).unwrap_or(Handle::NONE)
+    }
+
+    fn event_count() -> u32 {
+        state.events.len() as u32
+    }
+
+    fn take_event() -> Handle {
+        state.take_event()
+    }
+
+    fn book(delay: f64, entity: f64) -> Handle {
+        kernel.settle(state.book(delay as u64, target(entity))).unwrap_or(Handle::NONE)
+    }
+
+    fn last_timer() -> f64 {
+        state.timers.booked as f64
+    }
+
+    /// The ticks left; -1 if there is no such timer, and -2 when refused.
+    fn cancel(id: f64) -> f64 {
+        let id = if id.fract() == 0.0 { id as u64 } else { 0 };
+        kernel.settle(state.cancel(id)).map_or(-2.0, |left| left.map_or(-1.0, |left| left as f64))
+    }
+
+    fn take_timer(last_id: f64) -> Handle {
+        state.take_timer(last_id as u64)
+    }
+
+    fn begin_trial(is_writable: bool) -> () {
+        state.begin_trial(if is_writable { Access::Writable } else { Access::ReadOnly });
+    }
+
+    fn end_trials(depth: u32) -> () {
+        state.end_trials(depth as usize);
+    }
+}

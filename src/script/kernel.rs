@@ -1,0 +1,90 @@
+//! What the VM's owner and its bindings share.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use mlua::{Function, IntoLuaMulti, Lua, Table};
+use rustc_hash::FxHashMap;
+
+use super::Limits;
+use super::convert::Reader;
+use super::reports::Report;
+use super::watchdog::{Halt, Watchdog};
+use crate::content::Catalog;
+use crate::schema::{Context, Fill, Registry, Value};
+use crate::state::{Handle, Refusal, State};
+
+/// Where `print` goes.
+pub type Output = Box<dyn FnMut(&str)>;
+
+/// `state` is never borrowed while Lua runs, so that the bindings can always have it.
+pub struct Kernel {
+    pub state: RefCell<State>,
+    pub registry: RefCell<Rc<Registry>>,
+    pub catalog: OnceCell<Catalog>,
+    pub runtime: OnceCell<Runtime>,
+    /// The override behind each config that an entity has to itself.
+    pub overrides: RefCell<FxHashMap<Handle, Value>>,
+    /// Why the last change was refused.
+    pub refusal: Cell<Option<Refusal>>,
+    pub output: RefCell<Output>,
+    pub limits: Limits,
+    pub watchdog: Watchdog,
+}
+
+/// What `runtime/main.lua` returns.
+pub struct Runtime {
+    pub call: Function,
+    pub freeze_config: Function,
+    pub heap: Table,
+    pub message_names: Table,
+    pub memories: Table,
+}
+
+impl Kernel {
+    pub fn registry(&self) -> Rc<Registry> {
+        self.registry.borrow().clone()
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.catalog.get().expect("templates are resolved before anything uses them")
+    }
+
+    pub fn runtime(&self) -> &Runtime {
+        self.runtime.get().expect("the runtime is loaded with the VM")
+    }
+
+    pub fn context(&self, fill: Fill) -> Context<'_> {
+        Context { fill, templates: self.catalog.get().map(|catalog| &catalog.ids) }
+    }
+
+    pub fn reader(&self) -> Reader {
+        Reader::new(self.limits.memory.unwrap_or(usize::MAX))
+    }
+
+    /// Calls an entry of `runtime/main.lua` under the limits.
+    pub fn call(&self, lua: &Lua, entry: &str, args: impl IntoLuaMulti) -> Result<mlua::Value, Box<Report>> {
+        let outcome = self.watchdog.guard(|| self.runtime().call.call::<(bool, mlua::Value)>((entry, args)));
+        let report = match outcome {
+            Ok((true, result)) => return Ok(result),
+            Ok((false, report)) => Report::read(lua, &report),
+            Err(error) => Report::from(error),
+        };
+        if report.is_out_of_memory() {
+            self.watchdog.halt(Halt::Memory);
+        }
+        Err(Box::new(Report { halt: self.watchdog.halted(), ..report }))
+    }
+
+    /// Keeps a refusal for the script to raise.
+    pub fn settle<T>(&self, outcome: Result<T, Refusal>) -> Option<T> {
+        outcome
+            .map_err(|refusal| {
+                if matches!(refusal, Refusal::Memory) {
+                    self.watchdog.halt(Halt::Memory);
+                }
+                self.refusal.set(Some(refusal));
+            })
+            .ok()
+    }
+}

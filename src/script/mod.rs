@@ -1,0 +1,17 @@
+//! The VM: sandbox, limits and bindings. Its runtime is the Lua in `runtime/`. Knows nothing of files or terminals.
+
+mod capture;
+mod convert;
+mod declarations;
+mod ffi;
+mod host;
+mod kernel;
+mod loading;
+mod reports;
+mod restore;
+mod rows;
+mod schedule;
+mod vm;
+mod watchdog;
+
+pub use vm::{Limits, Setup, Vm};

@@ -1,0 +1,100 @@
+-- The module `tidemill` that scripts require.
+
+local checks = require "checks"
+local declarations = require "declarations"
+local errors = require "errors"
+local frozen = require "frozen"
+local hidden = require "hidden"
+local host = require "host"
+local types = require "types"
+local world = require "world"
+
+local floor, TICK_RATE = math.floor, host.tick_rate
+
+---Filled in once the templates are resolved.
+local templates = setmetatable({}, {
+  __index = function()
+    errors.fail("tm.templates cannot be read while scripts load", "read it inside tm.setup, a system or a hook")
+  end,
+})
+
+local tm = {
+  world = world,
+  dt = 1 / TICK_RATE,
+  null = host.null,
+  settings = frozen.deep(host.settings, "tm.settings", "set it in mod.yaml or with --set"),
+  templates = frozen.wrap(templates, "tm.templates", "change a template with a patch in YAML"),
+}
+
+for name, constructor in next, types.constructors do
+  tm[name] = constructor
+end
+
+for _, kind in ipairs { "component", "resource", "system", "command", "engine" } do
+  tm[kind] = function(name, spec)
+    declarations.add(kind, name, spec)
+  end
+end
+
+for _, kind in ipairs { "component", "system" } do
+  tm["patch_" .. kind] = function(name, edit)
+    declarations.patch(kind, name, edit)
+  end
+end
+
+for kind, declare in next, { on = declarations.append, test = declarations.append, invariant = declarations.add } do
+  tm[kind] = function(name, fn)
+    errors.expect(type(fn) == "function", "the second argument of tm." .. kind, "a function", fn)
+    declare(kind, name, { fn = fn })
+  end
+end
+
+function tm.setup(fn)
+  errors.expect(type(fn) == "function", "the argument of tm.setup", "a function", fn)
+  declarations.append("setup", "setup", { fn = fn })
+end
+
+function tm.game(spec)
+  declarations.add("game", "tm.game", spec)
+end
+
+function tm.property(name, declared)
+  declarations.add("property", name, { type = types.resolve(declared, errors.site(), errors.label(name)) })
+end
+
+function tm.scratch()
+  local scratch = {}
+  hidden.scratch[scratch] = true
+  return scratch
+end
+
+function tm.ticks(seconds)
+  errors.expect(type(seconds) == "number" and seconds - seconds == 0, "the seconds for tm.ticks", "a number", seconds)
+  local exact = seconds * TICK_RATE
+  local whole = floor(exact)
+  local rest = exact - whole
+  return (rest > 0.5 or rest == 0.5 and whole % 2 == 1) and whole + 1 or whole
+end
+
+function tm.log(name, data)
+  errors.expect(type(name) == "string", "the name for tm.log", "text", name)
+  if checks.copy_any(data, 0) == checks.BAD then
+    checks.reject("tm.log: data", { kind = "any" }, data)
+  end
+end
+
+function tm.metric(name, number, seat)
+  errors.expect(type(name) == "string", "the name for tm.metric", "text", name)
+  errors.expect(type(number) == "number" and number == number, "the value for tm.metric", "a number", number)
+  errors.expect(seat == nil or type(seat) == "number", "the seat for tm.metric", "a number", seat)
+end
+
+tm.component("Position", { doc = "Where an entity stands.", state = { x = 0, y = 0 } })
+
+setmetatable(tm, {
+  __index = function(_, name)
+    errors.fail(("there is no tm.%s"):format(errors.label(name)), errors.suggest(name, tm))
+  end,
+})
+
+return { tm = frozen.wrap(tm, "the module `tidemill`"), templates = templates }

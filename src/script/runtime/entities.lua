@@ -1,0 +1,218 @@
+-- Spawning, despawning, adding and removing.
+
+local checks = require "checks"
+local components = require "components"
+local errors = require "errors"
+local hooks = require "hooks"
+local host = require "host"
+local native = require "native"
+local order = require "order"
+local running = require "running"
+
+local next, type, entries_of = next, type, checks.entries_of
+local kernel, locate, refused, by_name = native.kernel, native.locate, running.refused, components.by_name
+local discard_stage, stage_prototype = native.bind "discard_stage", native.bind "stage_prototype"
+local spawn, despawn = native.bind "spawn", native.bind "despawn"
+local add, remove, check_removal = native.bind "add", native.bind "remove", native.bind "check_removal"
+
+---@class kernel.Template
+---@field id string|integer?
+---@field number integer From 1; 0 stands for no template.
+---@field is_abstract boolean?
+---@field given table<string, table> What YAML gives each of its components.
+
+local NOTHING = {}
+
+---@type table<string|integer, kernel.Template>
+local templates = checks.templates
+
+local entities = {
+  ---@type table<integer, kernel.Template>
+  templates_by_number = { [0] = { number = 0, given = NOTHING } },
+}
+local templates_by_number = entities.templates_by_number
+
+---@param id any
+---@return kernel.Template
+local function find_template(id)
+  local template = id == nil and templates_by_number[0] or templates[id]
+  if not template then
+    local other_spelling = type(id) == "string" and templates[tonumber(id)]
+    local help = other_spelling and "its id is a number: leave out the quotes" or errors.suggest(id, templates)
+    errors.fail(("unknown template `%s`"):format(errors.label(id)), help)
+  elseif template.is_abstract then
+    errors.fail(("the template `%s` is abstract"):format(id), "spawn one that extends it")
+  end
+  return template
+end
+
+---Stages a row whose fields are all plain state. Anything else is left to Rust, mistakes included.
+---@param component kernel.Component
+---@param template kernel.Template
+---@param fields any
+---@return boolean
+local function stage_quickly(component, template, fields)
+  local entries = fields == true and NOTHING or entries_of(fields)
+  if not entries or component.construct and next(entries) ~= nil then
+    return false
+  end
+  local row = stage_prototype(kernel, template.number, component.id)
+  return row ~= nil and (entries == NOTHING or component.fill(row, entries, template.given[component.name] or NOTHING))
+end
+
+---@param component kernel.Component
+---@param template kernel.Template
+---@param fields any
+local function stage_slowly(component, template, fields)
+  local problem = host.stage(component.id, template.number, fields == true and NOTHING or fields)
+  if problem then
+    errors.fail(problem)
+  end
+end
+
+---Goes in key order, so that of several mistakes the same one is raised in every process.
+---@param template kernel.Template
+---@param overrides table
+local function stage_all_slowly(template, overrides)
+  discard_stage(kernel)
+  for name, fields in order.pairs(overrides) do
+    if type(name) == "number" then
+      name, fields = fields, true
+    end
+    local component = components.find(name)
+    for _, variant in ipairs(component.variants) do
+      component = template.given[variant.name] and variant or component
+    end
+    stage_slowly(component, template, fields)
+  end
+end
+
+---@param id string|integer?
+---@param overrides table?
+---@return tm.Entity
+function entities.spawn(id, overrides)
+  local template = find_template(id)
+  discard_stage(kernel)
+  if overrides ~= nil then
+    local entries = entries_of(overrides)
+    errors.expect(entries, "the components for world:spawn", "a table", overrides)
+    for name, fields in next, entries do
+      local component = by_name[name]
+      local is_certain = component and (#component.variants == 1 or id == nil)
+      if not (is_certain and stage_quickly(component, template, fields)) then
+        stage_all_slowly(template, overrides)
+        break
+      end
+    end
+  end
+  local e = spawn(kernel, template.number)
+  local _, slot = locate(e)
+  if not slot then
+    refused()
+  end
+  local plan = hooks.plan_of(slot)
+  if plan.on_spawn then
+    hooks.spawned(e, plan)
+  end
+  return e
+end
+
+---Fails unless `e` could be an entity's id, or is nil.
+---@param e any
+function entities.check_id(e)
+  if e ~= nil and type(e) ~= "number" then
+    local help = type(e) == "cdata" and "a view's entity is view.entity" or nil
+    errors.fail("expected an entity's id, found " .. errors.describe(e), help)
+  end
+end
+
+local function despawn_now(e)
+  if not despawn(kernel, e) then
+    refused()
+  end
+end
+
+local function add_now(e, component)
+  if not add(kernel, e, component.id) then
+    refused()
+  end
+end
+
+local function remove_now(e, component)
+  if not remove(kernel, e, component.id) then
+    refused()
+  end
+end
+
+---@param e tm.Entity?
+function entities.despawn(e)
+  local _, slot = locate(e)
+  if not slot then
+    entities.check_id(e)
+  elseif not (hooks.plan_of(slot).on_despawn or hooks.is_changing(e)) then
+    despawn_now(e)
+  elseif check_removal(kernel, e, -1) then
+    hooks.around_despawn(e, slot, despawn_now)
+  else
+    refused()
+  end
+end
+
+---@param e tm.Entity
+---@param component kernel.Component
+---@param fields table?
+function entities.add(e, component, fields)
+  local _, slot = locate(e)
+  if not slot then
+    entities.check_id(e)
+    errors.fail(("`%s` cannot be added: entity %s is not alive"):format(component.name, errors.label(e)))
+  elseif slot.columns[component.id] ~= nil then
+    errors.fail(("entity %d already has `%s`"):format(e, component.name), "ask world:has first, or assign its fields")
+  end
+  local template = templates_by_number[slot.template_number]
+  discard_stage(kernel)
+  if not stage_quickly(component, template, fields == nil or fields) then
+    discard_stage(kernel)
+    stage_slowly(component, template, fields == nil or fields)
+  end
+  if component.init or component.has_watchers or hooks.is_changing(e) then
+    hooks.around_add(e, slot, component, add_now)
+  else
+    add_now(e, component)
+  end
+end
+
+---@param slot any
+---@param base kernel.Component
+---@return kernel.Component?
+local function variant_in(slot, base)
+  if slot.columns[base.id] ~= nil then
+    return base
+  elseif #base.variants > 1 then
+    for _, variant in ipairs(base.variants) do
+      if slot.columns[variant.id] ~= nil then
+        return variant
+      end
+    end
+  end
+  return nil
+end
+entities.variant_in = variant_in
+
+---@param e tm.Entity?
+---@param base kernel.Component
+function entities.remove(e, base)
+  local _, slot = locate(e)
+  local component = slot and variant_in(slot, base)
+  if not component then
+    entities.check_id(e)
+  elseif not (component.remove or component.has_watchers or hooks.is_changing(e)) then
+    remove_now(e, component)
+  elseif check_removal(kernel, e, component.id) then
+    hooks.around_remove(e, slot, component, remove_now)
+  else
+    refused()
+  end
+end
+
+return entities

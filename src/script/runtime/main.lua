@@ -1,0 +1,243 @@
+-- Everything that Rust calls. Each call returns true and a result, or false and a report of the error.
+
+require "tuning"
+
+local api = require "api"
+local checks = require "checks"
+local components = require "components"
+local declarations = require "declarations"
+local engines = require "engines"
+local entities = require "entities"
+local errors = require "errors"
+local frozen = require "frozen"
+local game = require "game"
+local hidden = require "hidden"
+local messages = require "messages"
+local modules = require "modules"
+local native = require "native"
+local running = require "running"
+local systems = require "systems"
+local testing = require "testing"
+local text = require "text"
+local ticks = require "ticks"
+local views = require "views"
+
+local now, list = running.now, components.list
+local end_trials, set_thinker = native.bind "end_trials", native.bind "set_thinker"
+
+local MOST_FRAMES = 20
+
+modules.provide("tidemill", api.tm)
+
+local entries = {
+  register_scripts = modules.register,
+  abandon_scripts = modules.abandon,
+  apply_patch = declarations.apply_patch,
+  changed_locals = hidden.changes,
+}
+
+---@param position integer
+function entries.run_script(position)
+  if not modules.scripts[position].status then
+    modules.run(modules.scripts[position])
+  end
+end
+
+---@return table
+function entries.describe()
+  declarations.is_open = false
+  local properties = {}
+  for position, property in ipairs(declarations.all "property") do
+    properties[position] = { name = property.name, type = property.spec.type, site = property.site }
+  end
+  return { components = components.describe(), properties = properties }
+end
+
+---@param layouts table[]
+function entries.link(layouts)
+  components.place(layouts)
+  systems.prepare()
+  for _, define in ipairs { views.define, views.define_getter } do
+    for _, component in ipairs(list) do
+      define(component)
+    end
+  end
+  for _, part in ipairs { systems, messages, game, engines, ticks } do
+    part.link()
+  end
+end
+
+---@return table[]
+function entries.take_problems()
+  local problems = errors.problems
+  errors.problems = {}
+  return problems
+end
+
+---@param templates (kernel.Template|{ properties: table })[]
+---@param scenarios table<string, kernel.Spawn[]>
+function entries.publish(templates, scenarios)
+  for number, template in ipairs(templates) do
+    local properties = template.properties
+    template.number, properties.id, properties.abstract = number, template.id, template.is_abstract
+    checks.templates[template.id], entities.templates_by_number[number] = template, template
+    api.templates[template.id] = frozen.deep(properties, "tm.templates", "change a template with a patch in YAML")
+  end
+  setmetatable(api.templates, nil)
+  ticks.scenarios = scenarios
+end
+
+---Calls a component's `construct` or `migrate`, which work on data alone.
+---@param id integer
+---@param hook "construct"|"migrate"
+---@param data any
+---@param version integer?
+---@return any
+function entries.transform(id, hook, data, version)
+  local closed = now.closed
+  now.closed = 1
+  local result = running.invoke(list[id + 1][hook], now.entity, data, version)
+  now.closed = closed
+  return result
+end
+
+function entries.finish_loading()
+  hidden.remember()
+  now.closed = 0
+end
+
+---@param seats integer?
+---@param scenario string?
+function entries.start(seats, scenario)
+  ticks.open(seats)
+  ticks.setup()
+  if scenario then
+    ticks.scenario(scenario)
+  end
+  ticks.settle()
+end
+
+function entries.tick()
+  ticks.begin()
+  ticks.finish()
+end
+
+---Brings a restored world in line with content that has changed since its capture.
+---@param changes { resources: integer[], lost: integer[][], gained: integer[][], mods: table<string, boolean> }
+function entries.adapt(changes)
+  for _, id in ipairs(changes.resources) do
+    ticks.start_resource(list[id + 1])
+  end
+  for _, loss in ipairs(changes.lost) do
+    entities.remove(loss[1], list[loss[2] + 1])
+  end
+  for _, gain in ipairs(changes.gained) do
+    local e, component = gain[1], list[gain[2] + 1]
+    if native.locate(e) and not component.get(e) then
+      entities.add(e, component)
+    end
+  end
+  ticks.setup(changes.mods)
+  messages.drain()
+end
+
+---@param source string
+---@param code string
+---@return any
+function entries.eval(source, code)
+  local result = modules.compile(source, code)()
+  messages.drain()
+  return result
+end
+
+---@return { name: string, site: kernel.Site? }[]
+function entries.list_tests()
+  local tests = {}
+  for position, test in ipairs(declarations.all "test") do
+    tests[position] = { name = test.name, site = test.site }
+  end
+  return tests
+end
+
+---@param position integer
+function entries.run_test(position)
+  local test = declarations.all("test")[position]
+  ticks.open()
+  running.invoke({ label = ("test `%s`"):format(test.name), site = test.site, fn = test.spec.fn }, 0, testing)
+  messages.drain()
+end
+
+---@param problem any
+---@return table
+local function describe_error(problem)
+  local frames = errors.frames(MOST_FRAMES)
+  local labels = {}
+  for _, task in ipairs(running.tasks) do
+    labels[task.fn] = task.label
+  end
+  for _, frame in ipairs(frames) do
+    frame.name, frame.fn = labels[frame.fn] or frame.name and "`" .. frame.name .. "`", nil
+  end
+  return { problem = problem, frames = frames }
+end
+
+---Turns what was raised into text. That may run a script's `__tostring`, so it is protected too.
+---@param problem any
+---@return string
+local function message_of(problem)
+  local ok, message = pcall(type(problem) == "userdata" and tostring or text.tostring, problem)
+  return ok and (message == "table" and "a script raised a table as its error" or message) or "a script failed"
+end
+
+---@param caught any What `describe_error` returned, or the error itself when there was no room to call that.
+---@return table
+local function report(caught)
+  local has_frames = type(caught) == "table"
+  local problem, task, step = caught, running.task, running.step
+  if has_frames then
+    problem = caught.problem
+  end
+  return {
+    message = message_of(problem),
+    is_duplicate = problem == modules.ALREADY_REPORTED,
+    frames = has_frames and caught.frames or {},
+    task = task and task.label,
+    step = step and step.label,
+    site = task and task.site or step and step.site,
+    entity = now.entity ~= 0 and now.entity or nil,
+  }
+end
+
+local main = { heap = native.heap, message_names = messages.names, memories = engines.memories }
+
+---@param name string
+---@return boolean ok, any result
+function main.call(name, a, b, c, d)
+  local step, task, entity, closed = running.step, running.task, now.entity, now.closed
+  local transitions, nesting, depth = running.transitions, running.nesting, native.signals.depth
+  local ok, result = xpcall(entries[name], describe_error, a, b, c, d)
+  if ok then
+    return true, result
+  end
+  end_trials(native.kernel, depth)
+  if not (step or task) then
+    set_thinker(native.kernel, 0)
+  end
+  result = report(result)
+  running.step, running.task, now.entity, now.closed = step, task, entity, closed
+  running.transitions, running.nesting = transitions, nesting
+  return false, result
+end
+
+---@param id integer
+---@param config table<string, any>
+---@return table<string, any>
+function main.freeze_config(id, config)
+  for name, value in next, config do
+    local title = type(value) == "table" and ("the config `%s.%s`"):format(list[id + 1].name, name)
+    config[name] = frozen.deep(value, title, "to change it during play, copy it into a field under `state`")
+  end
+  return config
+end
+
+return main

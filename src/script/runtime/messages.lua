@@ -1,0 +1,243 @@
+-- Events and timers: sending, booking and delivery.
+
+local checks = require "checks"
+local components = require "components"
+local declarations = require "declarations"
+local entities = require "entities"
+local errors = require "errors"
+local ffi = require "ffi"
+local hooks = require "hooks"
+local native = require "native"
+local running = require "running"
+local views = require "views"
+
+local cast, floor, type, BAD = ffi.cast, math.floor, type, checks.BAD
+local kernel, heap, signals, locate, invoke = native.kernel, native.heap, native.signals, native.locate, running.invoke
+local post, take_event, event_count = native.bind "post", native.bind "take_event", native.bind "event_count"
+local book, cancel = native.bind "book", native.bind "cancel"
+local take_timer, last_timer = native.bind "take_timer", native.bind "last_timer"
+
+local MAX_CHAIN = 1000000
+local MAX_DELAY = 2 ^ 50
+local ANY = { kind = "any" }
+
+local messages = {
+  ---@type table<integer, string> The name of the message whose data is under each handle.
+  names = {},
+}
+local names = messages.names
+
+---@type table<string, { task: kernel.Task, resource: any }[]>
+local listeners = {}
+---@type table<string, { task: kernel.Task, component: kernel.Component }[]>
+local handlers = {}
+
+local function subscribe(lists, name, entry)
+  lists[name] = lists[name] or {}
+  table.insert(lists[name], entry)
+end
+
+function messages.link()
+  for _, component in ipairs(components.list) do
+    for name, task in next, component.on do
+      if component.is_resource then
+        subscribe(listeners, name, { task = task, resource = views.of_resource(component) })
+      else
+        subscribe(handlers, name, { task = task, component = component })
+      end
+    end
+  end
+  for _, listener in ipairs(declarations.all "on") do
+    local label = ("the listener for `%s`"):format(listener.name)
+    subscribe(listeners, listener.name, { task = running.new_task(label, listener.spec.fn) })
+  end
+end
+
+---@param name any
+local function check_name(name)
+  if type(name) ~= "string" then
+    errors.expect(false, "an event's name", "text", name)
+  end
+end
+
+---@param name string
+---@param data any
+---@return any
+local function copy_data(name, data)
+  check_name(name)
+  local copy = checks.copy_any(data, 0)
+  if copy == BAD then
+    checks.reject(("event `%s`: data"):format(name), ANY, data)
+  end
+  return copy
+end
+
+---@param handle integer
+---@param name string
+---@param data any
+local function enclose(handle, name, data)
+  if handle == 0 then
+    running.refused()
+  end
+  names[handle], heap[handle] = name, data
+end
+
+---@param e tm.Entity
+---@param handler { task: kernel.Task, component: kernel.Component }
+---@param data any
+local function call_handler(e, handler, data)
+  local key, slot = locate(e)
+  local component = handler.component
+  if key and slot.columns[component.id] ~= nil and not hooks.is_unborn(e, component) then
+    invoke(handler.task, e, cast(component.View, key), data)
+  end
+end
+
+---Delivers to the entity's components at once.
+---@param e tm.Entity
+---@param name string
+---@param data any
+local function call(e, name, data)
+  local list = handlers[name]
+  if not list then
+    check_name(name)
+  elseif #list == 1 then
+    call_handler(e, list[1], data)
+  else
+    for index = 1, #list do
+      call_handler(e, list[index], data)
+    end
+  end
+end
+messages.call = call
+
+---@param handle integer
+---@return string name
+local function deliver(handle)
+  local e, name, data = signals.target, names[handle], heap[handle]
+  heap[handle] = false
+  if e ~= 0 then
+    call(e, name, data)
+  elseif listeners[name] then
+    for _, listener in ipairs(listeners[name]) do
+      if listener.resource then
+        invoke(listener.task, 0, listener.resource, data)
+      else
+        invoke(listener.task, 0, data)
+      end
+    end
+  end
+  return name
+end
+
+---@param name string
+---@param data any
+function messages.emit(name, data)
+  local copy = copy_data(name, data)
+  enclose(post(kernel, 0), name, copy)
+end
+
+---@param e tm.Entity
+---@param name string
+---@param data any
+function messages.send(e, name, data)
+  entities.check_id(e)
+  local copy = copy_data(name, data)
+  if locate(e) then
+    enclose(post(kernel, e), name, copy)
+  end
+end
+
+---@param ticks integer
+---@param e tm.Entity?
+---@param name string
+---@param data any
+---@return integer id
+function messages.after(ticks, e, name, data)
+  if not (type(ticks) == "number" and ticks >= 0 and ticks <= MAX_DELAY and ticks == floor(ticks)) then
+    local message = "a timer waits a whole number of ticks, from 0, not " .. errors.describe(ticks)
+    errors.fail(message, "tm.ticks(seconds) converts from seconds")
+  elseif e ~= nil and not locate(e) then
+    entities.check_id(e)
+    errors.fail(("a timer cannot be booked for entity %s, which is not alive"):format(e))
+  end
+  local copy = copy_data(name, data)
+  enclose(book(kernel, ticks, e or 0), name, copy)
+  return (last_timer(kernel))
+end
+
+---@param id integer?
+---@return integer? ticks_left
+function messages.cancel(id)
+  errors.expect(id == nil or type(id) == "number", "a timer's id", "a number", id)
+  local left = cancel(kernel, id or 0)
+  if left < -1 then
+    running.refused()
+  end
+  return left >= 0 and left or nil
+end
+
+---@param kind string
+---@param name string The last one delivered.
+local function endless(kind, name)
+  local list = handlers[name] or listeners[name]
+  running.task = list and list[1].task
+  errors.fail(
+    ("an endless chain of %s: `%s` came after %d others that each caused the next"):format(kind, name, MAX_CHAIN),
+    "look for handlers that answer each other; a delay of 1 or more moves the answer to a later tick"
+  )
+end
+
+local function drain_all()
+  local name
+  for _ = 1, MAX_CHAIN do
+    local count = event_count(kernel)
+    if count == 0 then
+      return
+    end
+    for _ = 1, count do
+      -- A handler's `world:command` may have drained the rest.
+      local handle = take_event(kernel)
+      name = handle ~= 0 and deliver(handle) or name
+    end
+  end
+  endless("events", name)
+end
+
+---Delivers the queued events, and those that they cause.
+local function drain()
+  if event_count(kernel) > 0 then
+    drain_all()
+  end
+end
+messages.drain = drain
+
+---Fires the timers that are due and booked by now.
+---@return string? name The last one's.
+local function fire_due_timers()
+  local last, name = last_timer(kernel), nil
+  local handle = take_timer(kernel, last)
+  while handle ~= 0 do
+    name = deliver(handle)
+    drain()
+    handle = take_timer(kernel, last)
+  end
+  return name
+end
+messages.fire_due_timers = fire_due_timers
+
+---Ends a tick: fires the timers without delay, and those that they book.
+function messages.settle()
+  local name = fire_due_timers()
+  if name then
+    for _ = 1, MAX_CHAIN do
+      name = fire_due_timers()
+      if not name then
+        return
+      end
+    end
+    endless("timers without delay", name)
+  end
+end
+
+return messages

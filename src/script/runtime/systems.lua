@@ -1,0 +1,221 @@
+-- Builds each system's loop, and orders the systems.
+
+local components = require "components"
+local declarations = require "declarations"
+local errors = require "errors"
+local generate = require "generate"
+local hooks = require "hooks"
+local host = require "host"
+local native = require "native"
+local queries = require "queries"
+local running = require "running"
+
+---@class kernel.System: kernel.Task
+---@field name string
+---@field interval integer
+
+local systems = {
+  ---@type kernel.System[] The enabled ones, in the order in which they run.
+  list = {},
+  ---@type table<string, kernel.System>
+  by_name = {},
+}
+
+local TEMPLATE = [[
+local keys, capacity, count, version = Keys(0), 0, 0, -1
+
+local function gather()
+  local current = query_version(kernel, $query)
+  if $has_marks or current ~= version then
+    version, count = current, query_count(kernel, $query)
+    if count > capacity then
+      keys, capacity = Keys(2 * count), 2 * count
+    end
+    if $has_marks then
+      count = take_marks(kernel, $watcher, $query, keys, count)
+    else
+      query_members(kernel, $query, keys, count)
+    end
+  end
+end
+
+local function visit(keys, count)
+  for position = 0, count - 1 do
+    local key = keys[position]
+    local slot = directory.slots[slot_number(key)]
+    local columns = slot.columns
+    if slot.key == key and $matches then
+      local e = id_of(key)
+      now.entity = e
+      each($arguments)
+      if $has_marks then unmark(kernel, $watcher, e) end
+    end
+  end
+  now.entity = 0
+end
+
+local function run()
+  if each then gather() end
+  if pre then pre() end
+  if each and count > 0 then visit(keys, count) end
+  if post then post() end
+end
+
+local function matches(columns)
+  return $matches
+end
+
+local function on_enter(e)
+  local key, slot = locate(e)
+  local columns = slot.columns
+  enter($arguments)
+end
+
+local function on_exit(e)
+  local key, slot = locate(e)
+  local columns = slot.columns
+  exit($arguments)
+end
+
+return run, matches, on_enter, on_exit
+]]
+
+local CALLBACKS = { "pre", "each", "post", "enter", "exit" }
+
+---@param system kernel.Declaration
+---@param key string
+---@return kernel.Component[]
+local function named_components(system, key)
+  local found = {}
+  for _, name in ipairs(system.spec[key]) do
+    local component = components.lookup(name)
+    found[#found + 1] = #found < queries.MAX_COMPONENTS and component or nil
+    if not component then
+      local message, help = components.explain_unknown(name)
+      errors.report(system.site, message, { help = help, word = name })
+    end
+  end
+  if #system.spec[key] > queries.MAX_COMPONENTS then
+    local message = ("`%s` can name at most %d components"):format(key, queries.MAX_COMPONENTS)
+    errors.report(system.site, message, { word = key })
+  end
+  return found
+end
+
+---@param bases kernel.Component[]
+---@param flag string? Set on each.
+---@return kernel.Component[]
+local function all_variants(bases, flag)
+  local found = {}
+  for _, base in ipairs(bases) do
+    for _, variant in ipairs(base.variants) do
+      found[#found + 1] = variant
+      variant[flag or false] = flag and true
+    end
+  end
+  return found
+end
+
+---@type table<kernel.Declaration, { query: kernel.Component[], without: kernel.Component[], changed: kernel.Component[] }>
+local filters = {}
+
+---Checks the filters, and flags the components whose writes must be noted. Comes before views are defined.
+function systems.prepare()
+  for _, system in ipairs(declarations.all "system") do
+    local spec, filter = system.spec, {}
+    for _, key in ipairs { "query", "without", "changed" } do
+      filter[key] = named_components(system, key)
+    end
+    for _, key in ipairs { "each", "enter", "exit", "without", "changed" } do
+      if #spec.query == 0 and spec[key] and (type(spec[key]) == "function" or #spec[key] > 0) then
+        local details = { help = "add query = { ... }, or use `pre` to run once a tick", word = key }
+        errors.report(system.site, ("the system `%s` has `%s` but no `query`"):format(system.name, key), details)
+      end
+    end
+    all_variants(filter.changed, spec.enabled ~= false and spec.each and "is_watched" or nil)
+    filters[system] = filter
+  end
+end
+
+---@param declaration kernel.Declaration
+---@return kernel.System
+local function build(declaration)
+  local name, spec, filter = declaration.name, declaration.spec, filters[declaration]
+  local query = queries.new(filter.query, filter.without)
+  local watched = {}
+  for position, component in ipairs(all_variants(filter.changed)) do
+    watched[position] = component.id
+  end
+  local has_marks = spec.each ~= nil and #watched > 0
+  local names, tasks = query.names, {}
+  names.Keys, names.now = queries.Keys, running.now
+  for _, function_name in ipairs { "query_version", "query_count", "query_members", "take_marks", "unmark" } do
+    names[function_name] = native.bind(function_name)
+  end
+  for _, callback in ipairs(CALLBACKS) do
+    names[callback] = spec[callback] or false
+    tasks[callback] = spec[callback] and running.new_task(("`%s` of system `%s`"):format(callback, name), spec[callback])
+  end
+  local source = generate.expand(TEMPLATE, {
+    query = query.id,
+    matches = query.code.matches,
+    arguments = #filter.query > 0 and query.code.views .. ", e" or "e",
+    has_marks = tostring(has_marks),
+    watcher = has_marks and host.watch(name, watched) or -1,
+  })
+  local run, matches, on_enter, on_exit = generate.run(source, names)
+  if spec.enter or spec.exit then
+    all_variants(filter.without, "has_watchers")
+    table.insert(hooks.watchers, {
+      matches = matches,
+      needs = all_variants(filter.query, "has_watchers"),
+      enter = tasks.enter and { label = tasks.enter.label, site = tasks.enter.site, fn = on_enter },
+      exit = tasks.exit and { label = tasks.exit.label, site = tasks.exit.site, fn = on_exit },
+    })
+  end
+  local label = ("system `%s`"):format(name)
+  return { name = name, label = label, site = declaration.site, fn = run, interval = spec.interval or 1 }
+end
+
+---@param declared kernel.Declaration[]
+---@return integer[]
+local function running_order(declared)
+  local positions, constraints = {}, { before = {}, after = {} }
+  for position, system in ipairs(declared) do
+    positions[system.name] = position
+  end
+  for position, system in ipairs(declared) do
+    for _, key in ipairs { "before", "after" } do
+      for _, other in ipairs(system.spec[key]) do
+        if positions[other] then
+          table.insert(constraints[key], { position, positions[other] })
+        else
+          local details = { help = errors.suggest(other, positions), word = other }
+          errors.report(system.site, ("unknown system `%s`"):format(other), details)
+        end
+      end
+    end
+  end
+  local sequence, is_cycle = host.schedule(#declared, constraints.before, constraints.after)
+  if is_cycle then
+    local cycle = {}
+    for index = 0, #sequence do
+      cycle[index + 1] = declared[sequence[index % #sequence + 1]].name
+    end
+    local message = "systems wait for each other in a cycle: " .. table.concat(cycle, " after ")
+    errors.report(declared[sequence[1]].site, message, { help = "drop one `before` or `after`" })
+  end
+  return sequence
+end
+
+function systems.link()
+  local declared = declarations.all "system"
+  for _, position in ipairs(running_order(declared)) do
+    if declared[position].spec.enabled ~= false then
+      local system = build(declared[position])
+      systems.list[#systems.list + 1], systems.by_name[system.name] = system, system
+    end
+  end
+end
+
+return systems

@@ -1,0 +1,155 @@
+-- The start of a game, and the steps of a tick.
+
+local clear = require "table.clear"
+local components = require "components"
+local declarations = require "declarations"
+local entities = require "entities"
+local errors = require "errors"
+local game = require "game"
+local host = require "host"
+local messages = require "messages"
+local native = require "native"
+local running = require "running"
+local systems = require "systems"
+local trials = require "trials"
+local views = require "views"
+
+local signals, drain, list, STRICT = native.signals, messages.drain, systems.list, host.strict
+
+---@alias kernel.Spawn { template: string|integer?, count: integer, overrides: table?, site: kernel.Site }
+
+local ticks = {
+  ---@type table<string, kernel.Spawn[]>
+  scenarios = {},
+}
+
+---@type { task: kernel.Task, mod: string }[], { task: kernel.Task, name: string }[]
+local setups, invariants = {}, {}
+
+function ticks.link()
+  for position, setup in ipairs(declarations.all "setup") do
+    setups[position] = { task = running.new_task("setup", setup.spec.fn), mod = setup.mod }
+  end
+  for position, invariant in ipairs(declarations.all "invariant") do
+    local task = running.new_task(("invariant `%s`"):format(invariant.name), invariant.spec.fn)
+    invariants[position] = { task = task, name = invariant.name }
+  end
+end
+
+---Checks the lists and maps that scripts have had since the last check.
+local function check_exposed()
+  if next(views.exposed) then
+    local problem = host.check_fields(views.exposed)
+    clear(views.exposed)
+    if problem then
+      errors.fail(problem)
+    end
+  end
+end
+
+---Runs something that the kernel itself starts, then the events that it caused.
+---@param task kernel.Task
+local function step(task, argument)
+  running.step = task
+  task.fn(argument)
+  drain()
+  if STRICT then
+    check_exposed()
+  end
+  running.step = nil
+end
+ticks.step = step
+
+---The first invariant that does not hold, and its reason.
+---@return { task: kernel.Task, name: string }?, string?
+function ticks.broken_invariant()
+  for _, invariant in ipairs(invariants) do
+    local holds, reason = trials.read_only(invariant.task)
+    if not holds then
+      return invariant, type(reason) == "string" and reason or "it did not return true"
+    end
+  end
+  return nil, nil
+end
+
+---Ends a tick, or the start of the game.
+function ticks.settle()
+  messages.settle()
+  if STRICT then
+    check_exposed()
+    local invariant, reason = ticks.broken_invariant()
+    if invariant then
+      running.task = invariant.task
+      errors.fail(("the invariant `%s` is broken: %s"):format(invariant.name, reason))
+    end
+  end
+end
+
+---@param resource kernel.Component
+function ticks.start_resource(resource)
+  if resource.init then
+    step(resource.init, views.of_resource(resource))
+  end
+end
+
+---Readies an empty world.
+---@param seats integer?
+function ticks.open(seats)
+  game.begin(seats)
+  for _, component in ipairs(components.list) do
+    if component.is_resource then
+      ticks.start_resource(component)
+    end
+  end
+end
+
+---@param mods table<string, boolean>? Only these mods' functions.
+function ticks.setup(mods)
+  for _, setup in ipairs(setups) do
+    if not mods or mods[setup.mod] then
+      step(setup.task)
+    end
+  end
+end
+
+---@param spawn kernel.Spawn
+local function spawn_all(spawn)
+  for _ = 1, spawn.count do
+    entities.spawn(spawn.template, spawn.overrides)
+  end
+end
+
+---@param name string
+function ticks.scenario(name)
+  local spawns = ticks.scenarios[name]
+  if not spawns then
+    errors.fail(("unknown scenario `%s`"):format(errors.label(name)), errors.suggest(name, ticks.scenarios))
+  end
+  for _, spawn in ipairs(spawns) do
+    running.step = { label = ("scenario `%s`"):format(name), site = spawn.site, fn = spawn_all }
+    spawn_all(spawn)
+  end
+  step { label = ("scenario `%s`"):format(name), fn = drain }
+end
+
+local TIMERS = { label = "timers", fn = messages.fire_due_timers }
+
+---The first part of a tick. Commands are applied between the two.
+function ticks.begin()
+  signals.tick = signals.tick + 1
+  drain()
+end
+
+function ticks.finish()
+  step(TIMERS)
+  local tick = signals.tick
+  for position = 1, #list do
+    local system = list[position]
+    if system.interval == 1 or tick % system.interval == 0 then
+      step(system)
+    end
+  end
+  ticks.settle()
+end
+
+return ticks

@@ -1,0 +1,20 @@
+-- How the JIT is set up.
+
+local host = require "host"
+
+-- The default limits make a big game flush its traces over and over. Without `narrow`, bit operations on
+-- fractions give the same results compiled and interpreted.
+jit.opt.start(
+  "-narrow",
+  "maxtrace=16000",
+  "maxmcode=65536",
+  "sizemcode=1024",
+  "maxrecord=8000",
+  "maxsnap=1000",
+  "maxirconst=2000",
+  "hotexit=200"
+)
+
+if not host.jit then
+  jit.off()
+end

@@ -1,0 +1,187 @@
+//! A running simulation: load, tick, capture, restore and reload. Knows nothing of players.
+
+mod load;
+mod options;
+mod testing;
+
+use std::rc::Rc;
+
+pub use options::Options;
+pub use testing::TestOutcome;
+
+use crate::content::{Catalog, Diagnostic, Diagnostics, ModSet};
+use crate::schema::{Registry, Value, suggest};
+use crate::script::Vm;
+use crate::snapshot::{Loss, ModStamp, Snapshot};
+
+const DEFAULT_SCENARIO: &str = "default";
+
+/// One world and the scripts that play on it. It stays on the thread that made it; a [`Snapshot`] can travel.
+///
+/// ```
+/// use tidemill::{Options, Sim};
+///
+/// let mut garden = Sim::new(&Options::new("garden"))?;
+/// garden.step(20)?;
+/// let snapshot = garden.capture()?;
+///
+/// let mut twin = Sim::load(&Options::new("garden"))?;
+/// twin.restore(&snapshot, tidemill::Loss::Refuse)?;
+/// garden.step(20)?;
+/// twin.step(20)?;
+/// assert_eq!(twin.hash()?, garden.hash()?);
+/// # Ok::<(), tidemill::Diagnostics>(())
+/// ```
+pub struct Sim {
+    vm: Vm,
+    mods: ModSet,
+    registry: Rc<Registry>,
+    options: Options,
+    /// An error left the world halfway through a tick.
+    is_torn: bool,
+}
+
+impl Sim {
+    /// Loads the mods and starts their game.
+    pub fn new(options: &Options) -> Result<Self, Diagnostics> {
+        let mut sim = Self::load(options)?;
+        sim.start()?;
+        Ok(sim)
+    }
+
+    /// Loads and checks the mods. The world is empty until [`Sim::start`] or [`Sim::restore`].
+    pub fn load(options: &Options) -> Result<Self, Diagnostics> {
+        Self::from_mods(ModSet::load(&options.mods, &options.settings)?, options)
+    }
+
+    /// As [`Sim::load`], for files that were read already.
+    pub fn from_mods(mods: ModSet, options: &Options) -> Result<Self, Diagnostics> {
+        load::load(mods, options, false)
+    }
+
+    /// Starts a new game at tick 0: the setup functions, then the scenario.
+    pub fn start(&mut self) -> Result<(), Diagnostics> {
+        self.start_with(self.options.seed, None)
+    }
+
+    /// Starts a new game in the same VM, whose compiled code it keeps. `seats` defaults to the game's fewest.
+    pub fn start_with(&mut self, seed: u64, seats: Option<u32>) -> Result<(), Diagnostics> {
+        let names = self.catalog().scenarios.iter().map(|scenario| scenario.name.as_str());
+        let wanted = self.options.scenario.as_deref();
+        let scenario =
+            names.clone().find(|name| *name == wanted.unwrap_or(DEFAULT_SCENARIO)).map(String::from);
+        if let (Some(wanted), None) = (wanted, &scenario) {
+            let help = suggest(wanted, names).unwrap_or_else(|| "these mods have no scenarios".into());
+            return Err(Diagnostic::new(format!("unknown scenario `{}`", wanted.escape_debug()))
+                .help(help)
+                .into());
+        }
+        self.vm.clear(seed);
+        self.is_torn = false;
+        self.advance("start", (seats, scenario)).map(drop)
+    }
+
+    /// Runs `ticks` ticks. After an error the world is halfway through one, and must be restored or started anew.
+    pub fn step(&mut self, ticks: u64) -> Result<(), Diagnostics> {
+        (0..ticks).try_for_each(|_| self.advance("tick", ()).map(drop))
+    }
+
+    /// Calls an entry of the runtime that changes the world.
+    fn advance(&mut self, entry: &str, args: impl mlua::IntoLuaMulti) -> Result<Value, Diagnostics> {
+        self.check_whole()?;
+        self.vm.call(entry, args).inspect_err(|_| self.is_torn = true)
+    }
+
+    fn check_whole(&self) -> Result<(), Diagnostics> {
+        let help = "restore a snapshot, or start a new game".to_owned();
+        let torn =
+            || Diagnostic::new("an earlier error left the world halfway through a tick").help(help).into();
+        if self.is_torn { Err(torn()) } else { Ok(()) }
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.vm.state().tick()
+    }
+
+    /// Resources do not count.
+    pub fn entity_count(&self) -> usize {
+        self.vm.state().store.entity_count()
+    }
+
+    /// The same for two worlds exactly when they will play on alike. It fails if a list or map holds bad data.
+    pub fn hash(&self) -> Result<u64, Diagnostics> {
+        Ok(self.snapshot()?.hash())
+    }
+
+    /// The whole world as a value. It fails if scripts keep state that the snapshot would lack.
+    pub fn capture(&self) -> Result<Snapshot, Diagnostics> {
+        self.check_hidden_state()?;
+        self.snapshot()
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, Diagnostics> {
+        self.check_whole()?;
+        Ok(Snapshot { mods: self.stamps(), settings: self.options.settings.clone(), ..self.vm.capture()? })
+    }
+
+    fn stamps(&self) -> Vec<ModStamp> {
+        self.mods.mods.iter().map(|m| ModStamp { name: m.name.clone(), version: m.version.clone() }).collect()
+    }
+
+    /// Fails if a script's file-level local, or a table that one holds, has changed during play.
+    pub fn check_hidden_state(&self) -> Result<(), Diagnostics> {
+        self.vm.check_hidden_state()
+    }
+
+    /// Replaces the world, migrating the snapshot where the content has changed. Returns what that dropped.
+    pub fn restore(&mut self, snapshot: &Snapshot, loss: Loss) -> Result<Vec<String>, Diagnostics> {
+        let dropped = self.vm.restore(snapshot, &self.stamps(), loss, || self.is_torn = true)?;
+        self.is_torn = false;
+        Ok(dropped)
+    }
+
+    /// Reads the mods again and carries the world over into a new VM, or else changes nothing.
+    /// Returns what that dropped.
+    pub fn reload(&mut self) -> Result<Vec<String>, Diagnostics> {
+        self.reload_from(ModSet::load(&self.options.mods, &self.options.settings)?, Loss::Drop)
+    }
+
+    /// As [`Sim::reload`], for files that were read already.
+    pub fn reload_from(&mut self, mods: ModSet, loss: Loss) -> Result<Vec<String>, Diagnostics> {
+        let mut next = Self::from_mods(mods, &self.options)?;
+        let mut dropped = next.restore(&self.snapshot()?, loss)?;
+        // Refusing would keep the script that hides state from ever being mended.
+        dropped.extend(
+            self.check_hidden_state().err().iter().flat_map(|found| &found.0).map(|d| d.message.clone()),
+        );
+        drop(next.vm.replace_output(self.vm.replace_output(Box::new(|_| {}))));
+        *self = next;
+        Ok(dropped)
+    }
+
+    /// Sends each line of `print` to `output` instead of standard output. Returns where they went before.
+    pub fn set_output(&mut self, output: impl FnMut(&str) + 'static) -> Box<dyn FnMut(&str)> {
+        self.vm.replace_output(Box::new(output))
+    }
+
+    /// Runs Lua in the sandbox, as a script would run between two ticks, and returns its first result.
+    pub fn eval(&mut self, code: &str) -> Result<Value, Diagnostics> {
+        self.vm.eval(code)
+    }
+
+    pub fn mods(&self) -> &ModSet {
+        &self.mods
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.vm.catalog()
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+}

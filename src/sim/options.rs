@@ -1,0 +1,33 @@
+//! What a simulation is made from.
+
+use crate::script::Limits;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// Folders or names, as on the command line: the game, then any mods to load with it.
+    pub mods: Vec<String>,
+    pub seed: u64,
+    /// Overrides of the mods' settings, each a key and YAML text.
+    pub settings: Vec<(String, String)>,
+    /// Without one, the scenario `default` runs if there is such a one.
+    pub scenario: Option<String>,
+    /// Checks lists and maps after every system, and invariants after every tick.
+    pub strict: bool,
+    /// The results are the same without it, only slower.
+    pub jit: bool,
+    pub limits: Limits,
+}
+
+impl Options {
+    pub fn new(game: impl Into<String>) -> Self {
+        Self {
+            mods: vec![game.into()],
+            seed: 0,
+            settings: Vec::new(),
+            scenario: None,
+            strict: false,
+            jit: true,
+            limits: Limits::default(),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Every integration test, in one binary to keep linking short.
+
+mod bundled;
+mod patterns;
+mod support;
