@@ -1,0 +1,67 @@
+//! The command line, on the library's public API alone. Each command has its own file.
+
+mod args;
+mod check;
+mod console;
+mod diff;
+mod interrupt;
+mod new;
+mod pace;
+mod progress;
+mod resume;
+mod run;
+mod show;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use args::LimitArgs;
+
+/// A fast, deterministic game kernel: YAML declares entities, Lua defines components and systems.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  tidemill run garden --ticks 600    Run a bundled mod
+  tidemill new wolves                Start a mod of your own
+  tidemill test wolves               Run its tests
+
+Exit status: 0 fine, 1 a fault in content or in a game, 2 bad usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    New(new::New),
+    Show(show::Show),
+    Test(test::Test),
+    Diff(diff::Diff),
+}
+
+/// How a command ends. An error is shown on standard error, and the status is then 1.
+type Outcome = anyhow::Result<ExitCode>;
+
+pub fn main() -> ExitCode {
+    let Cli { command, limits } = Cli::parse();
+    let outcome = match command {
+        Command::Run(run) => run.execute(&limits),
+        Command::Check(check) => check.execute(&limits),
+        Command::New(new) => new.execute(),
+        Command::Show(show) => show.execute(&limits),
+        Command::Test(test) => test.execute(&limits),
+        Command::Diff(diff) => diff.execute(),
+    };
+    outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {
+        console::report(&error);
+        ExitCode::FAILURE
+    })
+}
