@@ -137,6 +137,7 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
         path.display(),
         folder.display()
     );
-    ensure!(!path.is_dir(), "cannot save to `{}`: it is a folder", path.display());
+    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(!is_folder, "cannot save to `{}`: it is a folder", path.display());
     Ok(())
 }

@@ -1,9 +1,8 @@
 //! Shows diagnostics with their source lines, in time that does not depend on the size of the files.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use rustc_hash::FxHashMap;
 
 use super::{Diagnostic, Place, SourceFile};
 
@@ -11,12 +10,11 @@ use super::{Diagnostic, Place, SourceFile};
 const MOST_QUOTED_BYTES: usize = 2000;
 
 pub fn render(diagnostics: &[Diagnostic], renderer: &Renderer) -> String {
-    let mut lines = LineStarts::default();
     let rendered = diagnostics.iter().map(|diagnostic| {
         let primary = diagnostic.place.iter().map(|place| (place, None));
         let related = diagnostic.related.iter().map(|(place, label)| (place, Some(label.as_str())));
         let group = Group::with_title(Level::ERROR.primary_title(&diagnostic.message))
-            .elements(primary.chain(related).map(|(place, label)| lines.quote(place, label)))
+            .elements(primary.chain(related).map(|(place, label)| quote(place, label)))
             .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
         renderer.render(&[group])
@@ -24,24 +22,15 @@ pub fn render(diagnostics: &[Diagnostic], renderer: &Renderer) -> String {
     rendered.collect::<Vec<_>>().join("\n\n")
 }
 
-#[derive(Default)]
-struct LineStarts(FxHashMap<*const SourceFile, Vec<usize>>);
-
-impl LineStarts {
-    fn quote<'a>(&mut self, place: &'a Place, label: Option<&'a str>) -> Element<'a> {
-        let SourceFile { text, path, .. } = &*place.file;
-        let starts = self.0.entry(Arc::as_ptr(&place.file)).or_insert_with(|| {
-            std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
-        let first = text.floor_char_boundary(place.span.start);
-        let line = starts.partition_point(|&start| start <= first);
-        let (start, end) = (starts[line - 1], starts.get(line).map_or(text.len(), |next| next - 1));
-        if end - start > MOST_QUOTED_BYTES || start == end {
-            return Origin::path(path).line(line).char_column(text[start..first].chars().count() + 1).into();
-        }
-        let last = text.floor_char_boundary(place.span.end).clamp(first, end);
-        let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-        let annotation = kind.span(first - start..last - start).label(label);
-        Snippet::source(&text[start..end]).path(path).line_start(line).annotation(annotation).into()
+fn quote<'a>(place: &'a Place, label: Option<&'a str>) -> Element<'a> {
+    let SourceFile { text, path, .. } = &*place.file;
+    let first = text.floor_char_boundary(place.span.start);
+    let (line, Range { start, end }) = place.file.line_at(first);
+    if end - start > MOST_QUOTED_BYTES || start == end {
+        return Origin::path(path).line(line).char_column(place.position().1).into();
     }
+    let last = text.floor_char_boundary(place.span.end).clamp(first, end);
+    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+    let annotation = kind.span(first - start..last - start).label(label);
+    Snippet::source(&text[start..end]).path(path).line_start(line).annotation(annotation).into()
 }

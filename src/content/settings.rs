@@ -1,7 +1,5 @@
 //! `tm.settings`: what manifests declare, and what overrides it.
 
-use std::sync::Arc;
-
 use super::node::{Body, Node};
 use super::{Diagnostic, SourceFile, scalar, yaml};
 use crate::schema::{Context, Fill, Kind, Range, Type, Value, conform, suggest};
@@ -56,7 +54,7 @@ fn replacement(base: &Value, key: &str, text: &str) -> Result<Value, Diagnostic>
     if base.as_text().is_some() {
         return Ok(text.into());
     }
-    let file = Arc::new(SourceFile { path: "--set".into(), name: "--set".into(), text: text.into() });
+    let file = SourceFile::new("--set", "--set", text);
     let mut errors = Vec::new();
     let documents = yaml::parse(&file, &mut errors).documents;
     if let Some(error) = errors.into_iter().next() {

@@ -15,6 +15,8 @@ pub struct SourceFile {
     /// The same on every machine, such as `wolves/scripts/pack.lua`. Scripts see only this.
     pub name: String,
     pub text: String,
+    /// So that finding a place's line does not depend on the size of the file.
+    line_starts: Vec<usize>,
 }
 
 /// A span of bytes in a file.
@@ -25,10 +27,25 @@ pub struct Place {
 }
 
 impl SourceFile {
+    pub fn new(path: impl Into<String>, name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        let text: String = text.into();
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Arc::new(Self { path: path.into(), name: name.into(), text, line_starts })
+    }
+
+    /// The number of the line that holds a byte, counted from 1, and its span without the line end.
+    pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        (
+            line,
+            self.line_starts[line - 1]..self.line_starts.get(line).map_or(self.text.len(), |next| next - 1),
+        )
+    }
+
     /// Reads UTF-8, or UTF-16 with a byte order mark, with any line ends.
     pub fn decode(path: String, name: String, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
         let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let file = Arc::new(Self { path, name, text: text.replace("\r\n", "\n").replace('\r', "\n") });
+        let file = Self::new(path, name, text.replace("\r\n", "\n").replace('\r', "\n"));
         let fault = match file.text.find('\0') {
             None if is_malformed => file.text.find(char::REPLACEMENT_CHARACTER),
             zero => zero,
@@ -63,9 +80,9 @@ impl Place {
 
     /// Line and column, counted from 1.
     pub fn position(&self) -> (usize, usize) {
-        let before = &self.file.text[..self.file.text.floor_char_boundary(self.span.start)];
-        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (before.bytes().filter(|&byte| byte == b'\n').count() + 1, before[line_start..].chars().count() + 1)
+        let offset = self.file.text.floor_char_boundary(self.span.start);
+        let (line, span) = self.file.line_at(offset);
+        (line, self.file.text[span.start..offset].chars().count() + 1)
     }
 }
 

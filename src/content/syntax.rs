@@ -28,7 +28,7 @@ pub fn explain(file: &Arc<SourceFile>, message: &str, offset: usize) -> Diagnost
     let is_at_end = offset >= file.text.len();
     let place =
         Place::of_char(file, if is_at_end { file.text.trim_end().len().saturating_sub(1) } else { offset });
-    let line_start = file.text[..place.span.start].rfind('\n').map_or(0, |at| at + 1);
+    let line_start = file.line_at(place.span.start).1.start;
     let indentation = file.text[line_start..].bytes().take_while(|byte| b" \t-".contains(byte));
     if let Some((column, _)) = indentation.enumerate().find(|&(_, byte)| byte == b'\t') {
         return Diagnostic::new("this line is indented with a tab, which YAML does not allow")
@@ -40,7 +40,7 @@ pub fn explain(file: &Arc<SourceFile>, message: &str, offset: usize) -> Diagnost
             Some("take out the Markdown fence lines".to_owned())
         }
         _ if is_at_end && context.contains("flow") => {
-            Some("the file ends before a bracket is closed".to_owned())
+            Some("the text ends before a bracket is closed".to_owned())
         }
         cause => cause.map(|&(_, help)| help.to_owned()),
     };

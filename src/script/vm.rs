@@ -3,7 +3,6 @@
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::io::Write;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
@@ -145,11 +144,7 @@ impl Vm {
 
     /// Runs a chunk in the sandbox, and returns its first result.
     pub fn eval(&mut self, code: &str) -> Result<Value, Diagnostics> {
-        self.sources.add(&Arc::new(SourceFile {
-            path: "eval".into(),
-            name: "eval".into(),
-            text: code.into(),
-        }));
+        self.sources.add(&SourceFile::new("eval", "eval", code));
         self.call("eval", ("eval", code))
     }
 

@@ -1,5 +1,4 @@
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use super::*;
 use crate::content::{Catalog, ComponentData, Diagnostic, Diagnostics, Place, SourceFile, Template};
@@ -39,7 +38,7 @@ impl Content {
         let mut schemas = self.schemas.clone();
         schemas.iter_mut().for_each(|schema| schema.state.sort_by(|a, b| a.name.cmp(&b.name)));
         let registry = &Registry::new(schemas, Vec::new()).unwrap();
-        let file = Arc::new(SourceFile { path: String::new(), name: String::new(), text: String::new() });
+        let file = SourceFile::new("", "", "");
         let place = Place { file, span: 0..0 };
         let mut catalog = Catalog::default();
         for (id, given) in &self.templates {
