@@ -11,7 +11,7 @@ pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -
         let edits = strsim::osa_distance(&lowered, &name);
         let is_part =
             name.len().min(lowered.len()) >= 4 && (name.contains(&lowered) || lowered.contains(&name));
-        (is_part || edits <= (name.len().max(lowered.len()) / 3).max(1)).then_some(edits)
+        (is_part || edits <= (name.len().max(lowered.len()) + 1) / 3).then_some(edits)
     };
     let closest = known.iter().filter_map(|name| Some((distance(name.as_ref())?, name.as_ref()))).min();
     if let Some((_, name)) = closest {

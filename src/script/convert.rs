@@ -210,9 +210,9 @@ impl Reader {
             nested.sort_unstable_by(Value::key_order);
             for key in nested {
                 match &key {
-                    Value::Text(text) => drop(ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len())),
+                    Value::Text(text) => _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len()),
                     Value::Bytes(bytes) => {
-                        drop(ffi::lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len()))
+                        _ = ffi::lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len())
                     }
                     Value::Bool(flag) => ffi::lua_pushboolean(state, c_int::from(*flag)),
                     number => ffi::lua_pushnumber(state, number.as_number().unwrap_or_default()),

@@ -14,6 +14,8 @@ use crate::content::Catalog;
 use crate::schema::{Context, Fill, Registry, Value};
 use crate::state::{Handle, Refusal, State};
 
+const ROOM_FOR_A_REPORT: usize = 4 << 20;
+
 /// Where `print` goes.
 pub type Output = Box<dyn FnMut(&str)>;
 
@@ -35,6 +37,7 @@ pub struct Kernel {
 /// What `runtime/main.lua` returns.
 pub struct Runtime {
     pub call: Function,
+    pub report: Function,
     pub freeze_config: Function,
     pub heap: Table,
     pub message_names: Table,
@@ -64,16 +67,26 @@ impl Kernel {
 
     /// Calls an entry of `runtime/main.lua` under the limits.
     pub fn call(&self, lua: &Lua, entry: &str, args: impl IntoLuaMulti) -> Result<mlua::Value, Box<Report>> {
-        let outcome = self.watchdog.guard(|| self.runtime().call.call::<(bool, mlua::Value)>((entry, args)));
-        let report = match outcome {
-            Ok((true, result)) => return Ok(result),
-            Ok((false, report)) => Report::read(lua, &report),
-            Err(error) => Report::from(error),
-        };
-        if report.is_out_of_memory() {
-            self.watchdog.halt(Halt::Memory);
-        }
-        Err(Box::new(Report { halt: self.watchdog.halted(), ..report }))
+        self.watchdog.guard(|| {
+            let report = match self.runtime().call.call::<(bool, mlua::Value)>((entry, args)) {
+                Ok((true, result)) => return Ok(result),
+                Ok((false, _)) => self.last_failure(lua).unwrap_or_else(Report::from),
+                Err(error) => Report::from(error),
+            };
+            if report.is_out_of_memory() {
+                self.watchdog.halt(Halt::Memory);
+                // LuaJIT does not collect when an allocation fails.
+                let _ = lua.gc_collect();
+            }
+            Err(Box::new(Report { halt: self.watchdog.halted(), ..report }))
+        })
+    }
+
+    fn last_failure(&self, lua: &Lua) -> mlua::Result<Report> {
+        let limit = lua.set_memory_limit(lua.used_memory() + ROOM_FOR_A_REPORT)?;
+        let report = self.runtime().report.call::<mlua::Value>(()).map(|report| Report::read(lua, &report));
+        lua.set_memory_limit(limit)?;
+        report
     }
 
     /// Keeps a refusal for the script to raise.

@@ -15,12 +15,12 @@ fn number(count: usize) -> Value {
 }
 
 impl Vm {
-    /// Runs the scripts, each given with its mod's name, and then their patches. Returns whether all ran to their end.
-    pub fn run_scripts(
+    /// Runs the scripts, each given with its mod's name, and then their patches. Returns the ones that failed.
+    pub fn run_scripts<'a>(
         &mut self,
-        scripts: &[(&str, &Script)],
+        scripts: &[(&str, &'a Script)],
         errors: &mut Diagnostics,
-    ) -> Result<bool, Diagnostics> {
+    ) -> Result<Vec<&'a Script>, Diagnostics> {
         scripts.iter().for_each(|(_, script)| self.sources.add(&script.file));
         let describe = |(mod_name, Script { module, file }): &(&str, &Script)| {
             let fields =
@@ -28,19 +28,22 @@ impl Vm {
             Value::record(fields.map(|(name, text)| (name, text.into())))
         };
         self.call("register_scripts", Value::List(scripts.iter().map(describe).collect()))?;
-        let error_count = errors.0.len();
+        let mut failed = Vec::new();
         for position in 1..=scripts.len() {
             if let Err(report) = self.kernel.call(&self.lua, "run_script", position) {
                 errors.extend((!report.is_duplicate()).then(|| self.failure(&report)));
                 if report.halt.is_some() {
                     return Err(std::mem::take(errors));
                 }
-                self.call("abandon_scripts", ())?;
+                let positions = self.call("abandon_scripts", ())?;
+                failed.extend(
+                    positions.items().iter().filter_map(|at| Some(scripts[at.as_number()? as usize - 1].1)),
+                );
             }
         }
         loop {
             match self.call("apply_patch", ()) {
-                Ok(applied) if applied == Value::Bool(false) => return Ok(errors.0.len() == error_count),
+                Ok(applied) if applied == Value::Bool(false) => return Ok(failed),
                 Ok(_) => {}
                 Err(failure) if self.kernel.watchdog.halted().is_some() => return Err(failure),
                 Err(failure) => errors.extend(failure.0),

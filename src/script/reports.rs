@@ -195,7 +195,7 @@ fn explain(message: &str, halt: Option<Halt>, limits: &Limits) -> (String, Optio
         (Some(Halt::Memory), _) => (
             format!(
                 "the script ran past the memory limit of {} MiB",
-                limits.memory.unwrap_or_default() as f64 / 1048576.0
+                (limits.memory.unwrap_or_default() as f64 / 1024.0 / 10.24).round() / 100.0
             ),
             "look for a list, a queue or a population that only grows; if it is all needed, raise --memory-limit",
         ),

@@ -85,6 +85,7 @@ impl Vm {
         let main: Table = lua.globals().get::<mlua::Function>("require")?.call("main")?;
         let _ = self.kernel.runtime.set(Runtime {
             call: main.get("call")?,
+            report: main.get("report")?,
             freeze_config: main.get("freeze_config")?,
             heap: main.get("heap")?,
             message_names: main.get("message_names")?,

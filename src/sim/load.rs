@@ -18,14 +18,13 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
     let scripts: Vec<(&str, &Script)> = scripts.chain(tests).collect();
 
     let mut stages = || {
-        let all_ran = vm.run_scripts(&scripts, &mut errors)?;
+        let failed = vm.run_scripts(&scripts, &mut errors)?;
         let mut later = Diagnostics::default();
         let registry = vm.freeze(&mut later)?;
         let (catalog, mistakes) = Catalog::resolve(&documents, &registry);
         later.extend(mistakes.0);
         vm.publish(catalog, &mut later)?;
-        errors
-            .extend(later.0.into_iter().filter(|error| all_ran || !may_follow_from_failure(error, &scripts)));
+        errors.extend(later.0.into_iter().filter(|error| !may_follow_from_failure(error, &failed)));
         Ok::<_, Diagnostics>(registry)
     };
     let registry = match stages() {
@@ -37,10 +36,10 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
 }
 
 /// Whether the error is about a name that a script which failed might have declared.
-fn may_follow_from_failure(error: &Diagnostic, scripts: &[(&str, &Script)]) -> bool {
+fn may_follow_from_failure(error: &Diagnostic, failed: &[&Script]) -> bool {
     let name = error.message.split_once("unknown ").and_then(|(_, rest)| rest.split('`').nth(1));
     let name = name.map(|name| name.strip_suffix("Component").unwrap_or(name));
     let is_spelt_in =
         |text: &str, name| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")));
-    name.is_some_and(|name| scripts.iter().any(|(_, script)| is_spelt_in(&script.file.text, name)))
+    name.is_some_and(|name| failed.iter().any(|script| is_spelt_in(&script.file.text, name)))
 }

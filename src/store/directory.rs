@@ -27,8 +27,8 @@ struct Slot {
     template: u32,
 }
 
-/// No id has these bits.
-const VACANT: u64 = 1 << 62;
+/// No Lua number converts to these bits.
+const VACANT: u64 = (1 << 62) + 1;
 
 /// What a slot knows of its entity beside its rows.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,5 +3,8 @@
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;
+mod kernel;
+mod limits;
 mod patterns;
+mod script_errors;
 mod support;

@@ -1,4 +1,4 @@
--- Everything that Rust calls. Each call returns true and a result, or false and a report of the error.
+-- Everything that Rust calls. Each call returns true and a result, or false, after which `report` says why.
 
 require "tuning"
 
@@ -189,26 +189,11 @@ local function message_of(problem)
   return ok and (message == "table" and "a script raised a table as its error" or message) or "a script failed"
 end
 
----@param caught any What `describe_error` returned, or the error itself when there was no room to call that.
----@return table
-local function report(caught)
-  local has_frames = type(caught) == "table"
-  local problem, task, step = caught, running.task, running.step
-  if has_frames then
-    problem = caught.problem
-  end
-  return {
-    message = message_of(problem),
-    is_duplicate = problem == modules.ALREADY_REPORTED,
-    frames = has_frames and caught.frames or {},
-    task = task and task.label,
-    step = step and step.label,
-    site = task and task.site or step and step.site,
-    entity = now.entity ~= 0 and now.entity or nil,
-  }
-end
-
 local main = { heap = native.heap, message_names = messages.names, memories = engines.memories }
+
+---The last failure. It is noted without allocating, as memory may be what ran out.
+---@type any, kernel.Task?, kernel.Task?, number
+local caught, failed_task, failed_step, failed_entity
 
 ---@param name string
 ---@return boolean ok, any result
@@ -219,14 +204,31 @@ function main.call(name, a, b, c, d)
   if ok then
     return true, result
   end
+  caught, failed_task, failed_step, failed_entity = result, running.task, running.step, now.entity
+  running.step, running.task, now.entity, now.closed = step, task, entity, closed
+  running.transitions, running.nesting = transitions, nesting
   end_trials(native.kernel, depth)
   if not (step or task) then
     set_thinker(native.kernel, 0)
   end
-  result = report(result)
-  running.step, running.task, now.entity, now.closed = step, task, entity, closed
-  running.transitions, running.nesting = transitions, nesting
-  return false, result
+  return false, nil
+end
+
+---Describes the last failure.
+---@return table
+function main.report()
+  -- Without room to call `describe_error`, the error comes bare.
+  local failure = type(caught) == "table" and caught or { problem = caught, frames = {} }
+  caught = nil
+  return {
+    message = message_of(failure.problem),
+    is_duplicate = failure.problem == modules.ALREADY_REPORTED,
+    frames = failure.frames,
+    task = failed_task and failed_task.label,
+    step = failed_step and failed_step.label,
+    site = failed_task and failed_task.site or failed_step and failed_step.site,
+    entity = failed_entity ~= 0 and failed_entity or nil,
+  }
 end
 
 ---@param id integer

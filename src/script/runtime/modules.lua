@@ -60,10 +60,15 @@ function modules.run(script)
 end
 
 ---Marks the scripts that an error cut short.
+---@return integer[] positions
 function modules.abandon()
-  for _, script in ipairs(modules.scripts) do
-    script.status = script.status == "running" and "failed" or script.status
+  local positions = {}
+  for position, script in ipairs(modules.scripts) do
+    if script.status == "running" then
+      script.status, positions[#positions + 1] = "failed", position
+    end
   end
+  return positions
 end
 
 ---@param name string

@@ -1,0 +1,3 @@
+components:
+  Position:
+  Velocity: {x: 1, y: 1}

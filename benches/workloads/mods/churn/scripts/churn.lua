@@ -1,0 +1,26 @@
+local tm = require "tidemill"
+local world = tm.world
+
+tm.component("Velocity", { state = { x = 0, y = 0 } })
+
+tm.system("clear", {
+  query = { "Velocity" },
+  each = function(_, e)
+    world:despawn(e)
+  end,
+})
+
+tm.system("fill", {
+  pre = function()
+    if world:tick() % 2 == 1 then
+      for _ = 1, tm.settings.count do
+        world:spawn "spark"
+      end
+    end
+  end,
+})
+
+---@return number
+return function()
+  return world:count("Position", "Velocity")
+end

@@ -1,0 +1,27 @@
+local tm = require "tidemill"
+local world = tm.world
+
+tm.component("Velocity", { state = { x = 0, y = 0 } })
+tm.component("Burning", { state = { heat = 1 } })
+
+tm.system("toggle", {
+  query = { "Velocity" },
+  each = function(_, e)
+    if world:tick() % 2 == 1 then
+      world:add(e, "Burning")
+    else
+      world:remove(e, "Burning")
+    end
+  end,
+})
+
+tm.setup(function()
+  for _ = 1, tm.settings.count do
+    world:spawn(nil, { Position = {}, Velocity = {} })
+  end
+end)
+
+---@return number
+return function()
+  return world:count "Burning"
+end
