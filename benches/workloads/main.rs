@@ -16,7 +16,8 @@ trait Runner {
 }
 
 fn runners(workload: &str, count: usize) -> Vec<(&'static str, Box<dyn Runner>)> {
-    let mut runners = vec![("tidemill", scripted::runner(workload, count)), ("rust", native::runner(workload, count))];
+    let mut runners =
+        vec![("tidemill", scripted::runner(workload, count)), ("rust", native::runner(workload, count))];
     runners.extend((workload == "move").then(|| ("userdata", userdata::runner(count))));
     runners
 }
@@ -33,7 +34,9 @@ fn workloads(criterion: &mut Criterion) {
                 let checksum = runner.checksum();
                 assert_eq!(checksum, *expected.get_or_insert(checksum), "{workload}: {name} disagrees");
                 group.throughput(Throughput::Elements(count as u64));
-                group.bench_function(BenchmarkId::new(name, count), |b| b.iter(|| (0..ticks).for_each(|_| runner.tick())));
+                group.bench_function(BenchmarkId::new(name, count), |b| {
+                    b.iter(|| (0..ticks).for_each(|_| runner.tick()))
+                });
             }
         }
     }

@@ -46,7 +46,11 @@ impl<T: FnMut(&mut World), C: Fn(&World) -> f64> Runner for Native<T, C> {
     }
 }
 
-fn native(world: World, tick: impl FnMut(&mut World) + 'static, checksum: fn(&World) -> f64) -> Box<dyn Runner> {
+fn native(
+    world: World,
+    tick: impl FnMut(&mut World) + 'static,
+    checksum: fn(&World) -> f64,
+) -> Box<dyn Runner> {
     Box::new(Native { world, tick, checksum })
 }
 
@@ -116,7 +120,10 @@ fn producing(count: usize) -> Box<dyn Runner> {
     let mut query = <(&mut Mill, &mut Store)>::query();
     let tick = move |world: &mut World| query.for_each_mut(world, |(mill, store)| produce(mill, store));
     native(world, tick, |world| {
-        <(&Mill, &Store)>::query().iter(world).map(|(mill, store)| mill.progress + store.input + store.output).sum()
+        <(&Mill, &Store)>::query()
+            .iter(world)
+            .map(|(mill, store)| mill.progress + store.input + store.output)
+            .sum()
     })
 }
 
@@ -124,7 +131,10 @@ fn attacking(count: usize) -> Box<dyn Runner> {
     let mut world = World::default();
     let all = world.extend((0..count).map(|_| (Health(100.0),))).to_vec();
     for ((&entity, roll), n) in all.iter().zip(dice()).zip(1..) {
-        world.entry(entity).unwrap().add_component(Attacker(all[roll as usize % count], f64::from(1 + n % 9)));
+        world
+            .entry(entity)
+            .unwrap()
+            .add_component(Attacker(all[roll as usize % count], f64::from(1 + n % 9)));
     }
     let mut query = <&Attacker>::query();
     let tick = move |world: &mut World| {

@@ -33,7 +33,10 @@ end
 
 tm.component("Plain", { state = { value = 0 } })
 tm.component("Tag", {})
-tm.component("Listed", { config = { limit = 1 }, state = { value = 0, items = tm.list(tm.int()), label = "" } })
+tm.component(
+  "Listed",
+  { config = { limit = 1 }, state = { value = 0, items = tm.list(tm.int()), label = "" } }
+)
 tm.component("Wide", { state = { a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, value = 0 } })
 tm.component("Hooked", {
   state = { value = 0 },
@@ -73,7 +76,8 @@ local function record(e, name, value)
 end
 
 local function fields(name)
-  return name ~= "Tag" and { value = between(1, 1000), limit = name == "Listed" and between(1, 2) or nil } or {}
+  return name ~= "Tag" and { value = between(1, 1000), limit = name == "Listed" and between(1, 2) or nil }
+    or {}
 end
 
 local actions = {}
@@ -155,7 +159,8 @@ local function trial()
   model.is_trying, model.depth, model.leaving, model.ids = was_trying, depth, leaving, ids
 end
 
-local CHOICES = { "spawn", "spawn", "despawn", "add", "add", "add", "add", "remove", "write", "write", "other" }
+local CHOICES =
+  { "spawn", "spawn", "despawn", "add", "add", "add", "add", "remove", "write", "write", "other" }
 
 function act(near)
   if tm.settings.trials and between(1, 12) == 1 then
@@ -175,7 +180,10 @@ local function compare()
     end
     members = members + (row.Plain and row.Wide and 1 or 0)
     assert(model.started[e] == (row.Hooked and true), "init and remove do not pair up")
-    assert(model.entered[e] == (row.Plain and row.Hooked and not row.Tag or nil), "enter and exit do not pair up")
+    assert(
+      model.entered[e] == (row.Plain and row.Hooked and not row.Tag or nil),
+      "enter and exit do not pair up"
+    )
   end
   for _, kind in ipairs { "started", "entered" } do
     for e in pairs(model[kind]) do

@@ -14,7 +14,10 @@ local floor, TICK_RATE = math.floor, host.tick_rate
 ---Filled in once the templates are resolved.
 local templates = setmetatable({}, {
   __index = function()
-    errors.fail("tm.templates cannot be read while scripts load", "read it inside tm.setup, a system or a hook")
+    errors.fail(
+      "tm.templates cannot be read while scripts load",
+      "read it inside tm.setup, a system or a hook"
+    )
   end,
 })
 
@@ -42,7 +45,10 @@ for _, kind in ipairs { "component", "system" } do
   end
 end
 
-for kind, declare in next, { on = declarations.append, test = declarations.append, invariant = declarations.add } do
+for kind, declare in
+  next,
+  { on = declarations.append, test = declarations.append, invariant = declarations.add }
+do
   tm[kind] = function(name, fn)
     errors.expect(type(fn) == "function", "the second argument of tm." .. kind, "a function", fn)
     declare(kind, name, { fn = fn })
@@ -69,7 +75,12 @@ function tm.scratch()
 end
 
 function tm.ticks(seconds)
-  errors.expect(type(seconds) == "number" and seconds - seconds == 0, "the seconds for tm.ticks", "a number", seconds)
+  errors.expect(
+    type(seconds) == "number" and seconds - seconds == 0,
+    "the seconds for tm.ticks",
+    "a number",
+    seconds
+  )
   local exact = seconds * TICK_RATE
   local whole = floor(exact)
   local rest = exact - whole

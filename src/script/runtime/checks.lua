@@ -97,7 +97,8 @@ function checks.test(declared)
     return "type(value) == 'number' and " .. above .. (high and " and value <= " .. literal(high) or "")
   elseif kind == "int" or kind == "key" then
     low, high = math.max(low or -MAX_INTEGER, -MAX_INTEGER), math.min(high or MAX_INTEGER, MAX_INTEGER)
-    return (kind == "key" and "type(value) == 'string' or " or "") .. INTEGER:format(literal(low), literal(high))
+    return (kind == "key" and "type(value) == 'string' or " or "")
+      .. INTEGER:format(literal(low), literal(high))
   elseif kind == "entity" then
     return "value == nil or " .. INTEGER:format(1, "2^46 - 1") .. " and value % 2^24 ~= 0"
   end
@@ -180,7 +181,8 @@ function checks.copier(declared, depth)
     for name, field in order.pairs(declared.fields) do
       local quoted = string.format("%q", name)
       names.fields[name], names.defaults[name] = checks.copier(field, depth + 1), host.default_of(field)
-      steps[#steps + 1] = generate.expand(RECORD_FIELD, { name = quoted, required = tostring(not not field.required) })
+      steps[#steps + 1] =
+        generate.expand(RECORD_FIELD, { name = quoted, required = tostring(not not field.required) })
       slots[#slots + 1] = "[" .. quoted .. "] = false"
     end
     values.fields, values.slots = table.concat(steps), table.concat(slots, ", ")

@@ -62,7 +62,12 @@ local function check_names(component)
   for _, part in ipairs { "config", "state", "methods" } do
     for name in order.pairs(component[part]) do
       if owners[name] then
-        local message = ("`%s.%s` is in %s, but is already %s"):format(component.name, name, part, owners[name])
+        local message = ("`%s.%s` is in %s, but is already %s"):format(
+          component.name,
+          name,
+          part,
+          owners[name]
+        )
         errors.report(component.site, message, { help = "rename it", word = name })
         component[part][name] = nil
       end
@@ -103,10 +108,12 @@ local function build(declaration, parent)
   }
   table.move(base.requires or {}, 1, #(base.requires or {}), #component.requires + 1, component.requires)
   for _, hook in ipairs { "init", "remove", "construct", "migrate" } do
-    component[hook] = spec[hook] and running.new_task(("`%s` of `%s`"):format(hook, name), spec[hook]) or base[hook]
+    component[hook] = spec[hook] and running.new_task(("`%s` of `%s`"):format(hook, name), spec[hook])
+      or base[hook]
   end
   if component.input and not component.construct then
-    local details = { help = "add construct = function(data) ... end, or use config and state", word = "input" }
+    local details =
+      { help = "add construct = function(data) ... end, or use config and state", word = "input" }
     errors.report(site, ("`%s` has `input` but no `construct`"):format(name), details)
   end
   check_names(component)
@@ -126,7 +133,11 @@ local function resolve(declaration, declared, visiting)
       local details = { help = errors.suggest(base, declared), word = base }
       errors.report(declaration.site, ("`%s` extends the unknown component `%s`"):format(name, base), details)
     elseif visiting[base] then
-      errors.report(declaration.site, ("`%s` extends itself, through `%s`"):format(name, base), { word = base })
+      errors.report(
+        declaration.site,
+        ("`%s` extends itself, through `%s`"):format(name, base),
+        { word = base }
+      )
     elseif base then
       parent = resolve(declared[base], declared, visiting)
     end
@@ -184,17 +195,21 @@ end
 ---@return string, string?
 function components.explain_unknown(name)
   if components.resources[name] then
-    return ("`%s` is a resource, not a component"):format(name), ('read it with world:resource("%s")'):format(name)
+    return ("`%s` is a resource, not a component"):format(name),
+      ('read it with world:resource("%s")'):format(name)
   elseif type(name) ~= "string" then
     return "a component's name must be text, not " .. errors.describe(name), nil
   end
-  return ("unknown component `%s`"):format(name), errors.suggest((name:gsub("Component$", "")), components.by_name)
+  return ("unknown component `%s`"):format(name),
+    errors.suggest((name:gsub("Component$", "")), components.by_name)
 end
 
 ---@param name any
 ---@return kernel.Component?
 function components.lookup(name)
-  return components.by_name[name] or type(name) == "string" and components.by_name[name:match "^(.+)Component$"] or nil
+  return components.by_name[name]
+    or type(name) == "string" and components.by_name[name:match "^(.+)Component$"]
+    or nil
 end
 
 local by_name = components.by_name

@@ -28,7 +28,13 @@ local HOLDER = {
 ---@type table<string, table<string, string>>
 local SHAPES = {
   resource = HOLDER,
-  component = { requires = "names", extends = "string", input = "table", construct = "function", remove = "function" },
+  component = {
+    requires = "names",
+    extends = "string",
+    input = "table",
+    construct = "function",
+    remove = "function",
+  },
   system = {
     doc = "string",
     query = "names",
@@ -148,7 +154,10 @@ end
 ---@param kind string
 local function check_open(kind)
   if not declarations.is_open then
-    errors.fail(("tm.%s can only be called while scripts load"):format(kind), "move it to the top level of a file")
+    errors.fail(
+      ("tm.%s can only be called while scripts load"):format(kind),
+      "move it to the top level of a file"
+    )
   end
 end
 
@@ -160,7 +169,8 @@ end
 function declarations.append(kind, name, spec)
   check_open(kind)
   errors.expect(type(name) == "string" and name ~= "", "the name for tm." .. kind, "text", name)
-  local declaration = { kind = kind, name = name, spec = spec, site = errors.site(), mod = modules.current_mod }
+  local declaration =
+    { kind = kind, name = name, spec = spec, site = errors.site(), mod = modules.current_mod }
   table.insert(lists[kind], declaration)
   return declaration
 end
@@ -197,7 +207,8 @@ function declarations.patch(kind, name, edit)
   check_open("patch_" .. kind)
   errors.expect(type(name) == "string", "the name for tm.patch_" .. kind, "text", name)
   errors.expect(type(edit) == "function", "the second argument of tm.patch_" .. kind, "a function", edit)
-  patches[#patches + 1] = { kind = kind, name = name, edit = edit, site = errors.site(), mod = modules.current_mod }
+  patches[#patches + 1] =
+    { kind = kind, name = name, edit = edit, site = errors.site(), mod = modules.current_mod }
 end
 
 ---Applies the oldest patch. Patches wait until all scripts have run, so that file order does not matter.

@@ -63,7 +63,12 @@ function engines.think(name, seat, nodes)
   if not engine then
     errors.fail(("unknown engine `%s`"):format(errors.label(name)), errors.suggest(name, engines.by_name))
   end
-  errors.expect(type(seat) == "number" and seat >= 1 and seat <= game.seats(), "the seat", "one of the game's", seat)
+  errors.expect(
+    type(seat) == "number" and seat >= 1 and seat <= game.seats(),
+    "the seat",
+    "one of the game's",
+    seat
+  )
   engines.memories[seat] = engines.memories[seat] or {}
   local budget = { nodes = nodes or DEFAULT_NODES, exhausted = exhausted, report = report }
   set_thinker(kernel, seat)

@@ -38,7 +38,8 @@ local function find_template(id)
   local template = id == nil and templates_by_number[0] or templates[id]
   if not template then
     local other_spelling = type(id) == "string" and templates[tonumber(id)]
-    local help = other_spelling and "its id is a number: leave out the quotes" or errors.suggest(id, templates)
+    local help = other_spelling and "its id is a number: leave out the quotes"
+      or errors.suggest(id, templates)
     errors.fail(("unknown template `%s`"):format(errors.label(id)), help)
   elseif template.is_abstract then
     errors.fail(("the template `%s` is abstract"):format(id), "spawn one that extends it")
@@ -57,7 +58,8 @@ local function stage_quickly(component, template, fields)
     return false
   end
   local row = stage_prototype(kernel, template.number, component.id)
-  return row ~= nil and (entries == NOTHING or component.fill(row, entries, template.given[component.name] or NOTHING))
+  return row ~= nil
+    and (entries == NOTHING or component.fill(row, entries, template.given[component.name] or NOTHING))
 end
 
 ---@param component kernel.Component
@@ -167,7 +169,10 @@ function entities.add(e, component, fields)
     entities.check_id(e)
     errors.fail(("`%s` cannot be added: entity %s is not alive"):format(component.name, errors.label(e)))
   elseif slot.columns[component.id] ~= nil then
-    errors.fail(("entity %d already has `%s`"):format(e, component.name), "ask world:has first, or assign its fields")
+    errors.fail(
+      ("entity %d already has `%s`"):format(e, component.name),
+      "ask world:has first, or assign its fields"
+    )
   end
   local template = templates_by_number[slot.template_number]
   discard_stage(kernel)

@@ -14,12 +14,18 @@ local views = require "views"
 
 local t = types.constructors
 local RESOURCE = "tm.Game"
-local RESULT = t.record { winners = t.list(t.int { min = 1 }), scores = t.list(t.number()), reason = t.text() }
+local RESULT =
+  t.record { winners = t.list(t.int { min = 1 }), scores = t.list(t.number()), reason = t.text() }
 
 -- As a resource, the game's progress is saved, hashed and undone like any other state.
 declarations.add("resource", RESOURCE, {
   doc = "Where the game stands.",
-  state = { seats = t.int { default = 1, min = 1 }, phase = t.text(), is_over = false, result = t.optional(RESULT) },
+  state = {
+    seats = t.int { default = 1, min = 1 },
+    phase = t.text(),
+    is_over = false,
+    result = t.optional(RESULT),
+  },
 })
 
 ---@class kernel.Command
@@ -52,14 +58,25 @@ local function link_rules(declaration)
   local seats = spec.seats or {}
   local low = seats.min or 1
   local high = seats.max or low
-  if type(low) == "number" and type(high) == "number" and low % 1 == 0 and high % 1 == 0 and 1 <= low and low <= high then
+  if
+    type(low) == "number"
+    and type(high) == "number"
+    and low % 1 == 0
+    and high % 1 == 0
+    and 1 <= low
+    and low <= high
+  then
     game.min_seats, game.max_seats = low, high
   else
     errors.report(site, "`seats` must be like { min = 2, max = 4 }", { word = "seats" })
   end
   for phase, successors in order.pairs(spec.phases or {}) do
     if type(phase) ~= "string" or type(successors) ~= "table" then
-      errors.report(site, '`phases` must be like { placing = { "scoring" }, scoring = {} }', { word = "phases" })
+      errors.report(
+        site,
+        '`phases` must be like { placing = { "scoring" }, scoring = {} }',
+        { word = "phases" }
+      )
       break
     end
     phases[phase] = phases[phase] or {}
@@ -69,7 +86,11 @@ local function link_rules(declaration)
   end
   start_phase = spec.start
   if spec.phases and not phases[start_phase] then
-    errors.report(site, "`start` must name one of the phases", { help = errors.suggest(start_phase or "", phases) })
+    errors.report(
+      site,
+      "`start` must name one of the phases",
+      { help = errors.suggest(start_phase or "", phases) }
+    )
   elseif start_phase then
     phases[start_phase] = phases[start_phase] or {}
   end
@@ -105,7 +126,8 @@ local function link_command(declaration)
     command.copy_args = checks.copier(command.args)
   end
   for _, key in ipairs { "check", "apply" } do
-    command[key] = spec[key] and running.new_task(("`%s` of command `%s`"):format(key, declaration.name), spec[key])
+    command[key] = spec[key]
+      and running.new_task(("`%s` of command `%s`"):format(key, declaration.name), spec[key])
   end
   return command
 end
@@ -125,7 +147,9 @@ end
 function game.begin(seats)
   seats = seats or game.min_seats
   if type(seats) ~= "number" or seats < game.min_seats or seats > game.max_seats then
-    errors.fail(("this game has %d to %d seats, not %s"):format(game.min_seats, game.max_seats, errors.label(seats)))
+    errors.fail(
+      ("this game has %d to %d seats, not %s"):format(game.min_seats, game.max_seats, errors.label(seats))
+    )
   end
   progress.seats, progress.phase = seats, start_phase or ""
 end
@@ -152,7 +176,10 @@ function game.set_phase(phase)
   if not phases[phase] then
     errors.fail(("unknown phase `%s`"):format(errors.label(phase)), errors.suggest(phase, phases))
   elseif phase ~= current and phases[current] and not phases[current][phase] then
-    errors.fail(("the phase `%s` does not lead to `%s`"):format(current, phase), "list it in `phases` of tm.game")
+    errors.fail(
+      ("the phase `%s` does not lead to `%s`"):format(current, phase),
+      "list it in `phases` of tm.game"
+    )
   end
   progress.phase = phase
 end
@@ -172,7 +199,9 @@ function game.turn()
   local seat = trials.read_only(tasks.turn)
   if seat ~= nil and not is_seat(seat) then
     running.task = tasks.turn
-    errors.fail(("`turn` must return a seat from 1 to %d, not %s"):format(progress.seats, errors.describe(seat)))
+    errors.fail(
+      ("`turn` must return a seat from 1 to %d, not %s"):format(progress.seats, errors.describe(seat))
+    )
   end
   return seat
 end
@@ -232,7 +261,8 @@ local function objection(seat, name)
   elseif tasks.turn then
     local mover = game.turn()
     if mover ~= seat then
-      return mover and ("it is the turn of seat %d, not of seat %d"):format(mover, seat) or "it is nobody's turn"
+      return mover and ("it is the turn of seat %d, not of seat %d"):format(mover, seat)
+        or "it is nobody's turn"
     end
   end
   return nil

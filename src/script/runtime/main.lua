@@ -81,7 +81,8 @@ function entries.publish(templates, scenarios)
     local properties = template.properties
     template.number, properties.id, properties.abstract = number, template.id, template.is_abstract
     checks.templates[template.id], entities.templates_by_number[number] = template, template
-    api.templates[template.id] = frozen.deep(properties, "tm.templates", "change a template with a patch in YAML")
+    api.templates[template.id] =
+      frozen.deep(properties, "tm.templates", "change a template with a patch in YAML")
   end
   setmetatable(api.templates, nil)
   ticks.scenarios = scenarios
@@ -186,7 +187,8 @@ end
 ---@return string
 local function message_of(problem)
   local ok, message = pcall(type(problem) == "userdata" and tostring or text.tostring, problem)
-  return ok and (message == "table" and "a script raised a table as its error" or message) or "a script failed"
+  return ok and (message == "table" and "a script raised a table as its error" or message)
+    or "a script failed"
 end
 
 local main = { heap = native.heap, message_names = messages.names, memories = engines.memories }

@@ -12,7 +12,8 @@ local running = require "running"
 local views = require "views"
 
 local cast, floor, type, BAD = ffi.cast, math.floor, type, checks.BAD
-local kernel, heap, signals, locate, invoke = native.kernel, native.heap, native.signals, native.locate, running.invoke
+local kernel, heap, signals, locate, invoke =
+  native.kernel, native.heap, native.signals, native.locate, running.invoke
 local post, take_event, event_count = native.bind "post", native.bind "take_event", native.bind "event_count"
 local book, cancel = native.bind "book", native.bind "cancel"
 local take_timer, last_timer = native.bind "take_timer", native.bind "last_timer"
@@ -183,7 +184,11 @@ local function endless(kind, name)
   local list = handlers[name] or listeners[name]
   running.task = list and list[1].task
   errors.fail(
-    ("an endless chain of %s: `%s` came after %d others that each caused the next"):format(kind, name, MAX_CHAIN),
+    ("an endless chain of %s: `%s` came after %d others that each caused the next"):format(
+      kind,
+      name,
+      MAX_CHAIN
+    ),
     "look for handlers that answer each other; a delay of 1 or more moves the answer to a later tick"
   )
 end

@@ -25,7 +25,8 @@ local modules = {
 local by_name = {}
 
 local globals = sandbox.globals
-local provided = { bit = globals.bit, ["table.new"] = globals.table.new, ["table.clear"] = globals.table.clear }
+local provided =
+  { bit = globals.bit, ["table.new"] = globals.table.new, ["table.clear"] = globals.table.clear }
 
 ---@param name string
 ---@param value any
@@ -54,7 +55,8 @@ function modules.run(script)
   local outer_mod = modules.current_mod
   script.status, modules.current_mod = "running", script.mod
   local chunk = modules.compile(script.source, script.text)
-  local task = { label = "loading " .. script.source, fn = chunk, site = { source = script.source, line = 1 } }
+  local task =
+    { label = "loading " .. script.source, fn = chunk, site = { source = script.source, line = 1 } }
   local value = running.invoke(task, 0, script.module)
   script.value, script.status, modules.current_mod = value == nil or value, "done", outer_mod
 end
@@ -87,7 +89,10 @@ function globals.require(name)
         or errors.suggest(name, by_name)
     )
   elseif script.status == "running" then
-    errors.fail(("`%s` is required while it is still loading"):format(name), "move what both need to a third file")
+    errors.fail(
+      ("`%s` is required while it is still loading"):format(name),
+      "move what both need to a third file"
+    )
   elseif script.status == "failed" then
     error(modules.ALREADY_REPORTED)
   elseif not script.status then

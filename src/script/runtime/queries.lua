@@ -89,7 +89,8 @@ local function find_slowly(...)
     local query = queries.new(with, {})
     query.names.MEMBERS, query.names.POSITION = MEMBERS, POSITION
     local results = #with > 0 and "id_of(key), " .. query.code.views .. ", nil" or "(id_of(key))"
-    query.step = generate.run(generate.expand(STEP, { matches = query.code.matches, results = results }), query.names)
+    query.step =
+      generate.run(generate.expand(STEP, { matches = query.code.matches, results = results }), query.names)
     node[true] = query
   end
   return node[true]

@@ -31,7 +31,9 @@ function maths.random(low, high)
     low, high = 1, low
   end
   if not (type(low) == "number" and type(high) == "number" and low <= high and high - low < 2 ^ 53) then
-    errors.fail(("math.random has nothing to pick from %s to %s"):format(errors.label(low), errors.label(high)))
+    errors.fail(
+      ("math.random has nothing to pick from %s to %s"):format(errors.label(low), errors.label(high))
+    )
   end
   return low + floor(fraction(kernel) * (floor(high - low) + 1))
 end
@@ -65,7 +67,8 @@ local libraries = {
   table = require "tables",
 }
 for name, library in next, libraries do
-  globals[name] = frozen.wrap(library, ("the library `%s`"):format(name), "keep your own functions in a local")
+  globals[name] =
+    frozen.wrap(library, ("the library `%s`"):format(name), "keep your own functions in a local")
 end
 
 function globals.pcall(fn, ...)

@@ -129,7 +129,11 @@ function systems.prepare()
     for _, key in ipairs { "each", "enter", "exit", "without", "changed" } do
       if #spec.query == 0 and spec[key] and (type(spec[key]) == "function" or #spec[key] > 0) then
         local details = { help = "add query = { ... }, or use `pre` to run once a tick", word = key }
-        errors.report(system.site, ("the system `%s` has `%s` but no `query`"):format(system.name, key), details)
+        errors.report(
+          system.site,
+          ("the system `%s` has `%s` but no `query`"):format(system.name, key),
+          details
+        )
       end
     end
     all_variants(filter.changed, spec.enabled ~= false and spec.each and "is_watched" or nil)
@@ -154,7 +158,8 @@ local function build(declaration)
   end
   for _, callback in ipairs(CALLBACKS) do
     names[callback] = spec[callback] or false
-    tasks[callback] = spec[callback] and running.new_task(("`%s` of system `%s`"):format(callback, name), spec[callback])
+    tasks[callback] = spec[callback]
+      and running.new_task(("`%s` of system `%s`"):format(callback, name), spec[callback])
   end
   local source = generate.expand(TEMPLATE, {
     query = query.id,

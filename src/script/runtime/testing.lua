@@ -41,7 +41,10 @@ function t.run(name)
   check_outermost "t.run"
   local system = systems.by_name[name]
   if not system then
-    errors.fail(("there is no enabled system `%s`"):format(errors.label(name)), errors.suggest(name, systems.by_name))
+    errors.fail(
+      ("there is no enabled system `%s`"):format(errors.label(name)),
+      errors.suggest(name, systems.by_name)
+    )
   end
   ticks.step(system)
 end
@@ -95,7 +98,9 @@ function t.equal(actual, expected, label)
   local path, a, b = difference(actual, expected, 0)
   if path then
     local lead = label and text.tostring(label) .. ": " or ""
-    errors.fail(("%sexpected %s%s, found %s"):format(lead, show(b), path ~= "" and " at " .. path or "", show(a)))
+    errors.fail(
+      ("%sexpected %s%s, found %s"):format(lead, show(b), path ~= "" and " at " .. path or "", show(a))
+    )
   end
 end
 
@@ -107,7 +112,9 @@ function t.fails(fn, wanted)
   local ok, problem = running.catch(pcall, fn)
   running.step = step
   if ok then
-    errors.fail("expected an error" .. (wanted and (" with %q"):format(wanted) or "") .. ", but there was none")
+    errors.fail(
+      "expected an error" .. (wanted and (" with %q"):format(wanted) or "") .. ", but there was none"
+    )
   elseif wanted and not text.tostring(problem):find(wanted, 1, true) then
     errors.fail(("expected an error with %q, found %q"):format(wanted, text.tostring(problem)))
   end

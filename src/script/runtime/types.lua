@@ -27,7 +27,8 @@ local constructors = types.constructors
 local made = setmetatable({}, { __mode = "k" })
 
 local OPTIONS = { default = "any", doc = "string", required = "boolean" }
-local NUMBER_OPTIONS = { default = "any", doc = "string", required = "boolean", min = "number", max = "number" }
+local NUMBER_OPTIONS =
+  { default = "any", doc = "string", required = "boolean", min = "number", max = "number" }
 local BARE_KINDS = { number = "number", boolean = "bool", string = "text" }
 
 ---@param declared kernel.Type
@@ -76,7 +77,10 @@ function types.resolve(value, site, name)
   end
   local help = type(value) == "function" and "call it, as in tm.number()"
     or "use a number, a boolean or text as the default, or a type such as tm.list(tm.text())"
-  local message = ("%s must be a type, not %s"):format(name and "`" .. name .. "`" or "this", errors.describe(value))
+  local message = ("%s must be a type, not %s"):format(
+    name and "`" .. name .. "`" or "this",
+    errors.describe(value)
+  )
   errors.report(site, message, { help = help, word = name })
   return finish { kind = "any", site = site }
 end
@@ -87,7 +91,11 @@ end
 function types.resolve_fields(fields, site)
   local resolved = {}
   if type(fields) ~= "table" or made[fields] then
-    errors.report(site, "fields must be a table of names and types", { help = "write { name = tm.number() }" })
+    errors.report(
+      site,
+      "fields must be a table of names and types",
+      { help = "write { name = tm.number() }" }
+    )
     return resolved
   end
   for name, value in order.pairs(fields) do

@@ -10,7 +10,8 @@ local native = require "native"
 local order = require "order"
 local running = require "running"
 
-local kernel, heap, signals, slot_number, BAD = native.kernel, native.heap, native.signals, native.slot_number, checks.BAD
+local kernel, heap, signals, slot_number, BAD =
+  native.kernel, native.heap, native.signals, native.slot_number, checks.BAD
 local renew_handle = native.bind "renew_handle"
 
 local views = {
@@ -76,7 +77,10 @@ local CELLS = {
   number = { read = "return row_of(view)[$cell]", write = "value" },
   int = { read = "return row_of(view)[$cell]", write = "value + 0" },
   bool = { read = "return row_of(view)[$cell] ~= 0", write = "value and 1 or 0" },
-  entity = { read = "local e = row_of(view)[$cell] if e ~= 0 then return e end return nil", write = "value or 0" },
+  entity = {
+    read = "local e = row_of(view)[$cell] if e ~= 0 then return e end return nil",
+    write = "value or 0",
+  },
   enum = { read = "return choices[$cell][row_of(view)[$cell]]", write = "positions[$cell][value]" },
 }
 local SCALAR_HANDLES = { text = true, key = true, template = true }
@@ -129,7 +133,10 @@ local function slow_paths(component)
         known[field] = true
       end
     end
-    errors.fail(("`%s` has no field or method `%s`"):format(title, errors.label(name)), errors.suggest(name, known))
+    errors.fail(
+      ("`%s` has no field or method `%s`"):format(title, errors.label(name)),
+      errors.suggest(name, known)
+    )
   end
 
   function names.unassignable(name)
@@ -180,7 +187,8 @@ local function field_code(component, names)
     local declared, cell = component.state[name], position - 1
     local inline = CELLS[declared.kind]
     local values = { name = string.format("%q", name), cell = cell, test = checks.test(declared) }
-    local read = SCALAR_HANDLES[declared.kind] and "return heap[row_of(view)[$cell]]" or "return (table_in(view, $cell))"
+    local read = SCALAR_HANDLES[declared.kind] and "return heap[row_of(view)[$cell]]"
+      or "return (table_in(view, $cell))"
     if declared.kind == "enum" then
       names.choices[cell], names.positions[cell] = declared.values, checks.positions(declared)
       values.test = generate.expand(inline.write, values)
@@ -192,13 +200,19 @@ local function field_code(component, names)
     end
     local code = inline and INLINE or HANDLE
     reads[position] = generate.expand("if name == $name then " .. read .. " end", values)
-    writes[position], fills[position] = generate.expand(code.write, values), generate.expand(code.fill, values)
+    writes[position], fills[position] =
+      generate.expand(code.write, values), generate.expand(code.fill, values)
   end
   for name in order.pairs(component.config) do
     local values = { name = string.format("%q", name), cell = #component.cells }
-    reads[#reads + 1] = generate.expand("if name == $name then return heap[row_of(view)[$cell]][$name] end", values)
+    reads[#reads + 1] =
+      generate.expand("if name == $name then return heap[row_of(view)[$cell]][$name] end", values)
   end
-  return { reads = table.concat(reads, "\n"), writes = table.concat(writes, "\n"), fills = table.concat(fills, "\n") }
+  return {
+    reads = table.concat(reads, "\n"),
+    writes = table.concat(writes, "\n"),
+    fills = table.concat(fills, "\n"),
+  }
 end
 
 local note_write, acquire_handle = native.bind "note_write", native.bind "acquire_handle"
@@ -224,7 +238,8 @@ function views.define(component)
     __index = index,
     __newindex = newindex,
     __tostring = function(view)
-      return component.is_resource and component.name or ("%s of %d"):format(component.name, native.id_of(view))
+      return component.is_resource and component.name
+        or ("%s of %d"):format(component.name, native.id_of(view))
     end,
     __pairs = function()
       errors.fail(("a view of `%s` is not a table: read its fields by name"):format(component.name))

@@ -119,7 +119,8 @@ function methods:resource(name)
   enter(self)
   local resource = resources[name]
   if not resource then
-    local help = components.by_name[name] and "it is a component: use world:get" or errors.suggest(name, resources)
+    local help = components.by_name[name] and "it is a component: use world:get"
+      or errors.suggest(name, resources)
     errors.fail(("unknown resource `%s`"):format(errors.label(name)), help)
   end
   return (views.of_resource(resource))
