@@ -96,6 +96,7 @@ impl Vm {
             timers_booked: state.timers.booked,
             events: self.read_messages(&mut reader, &Vec::from(state.events.clone()))?,
             marks: marked.map(|(system, marks)| (system.clone(), marks.iter().collect())).collect(),
+            grids: state.grids.capture(),
             players: self.read_players(&state, &mut reader)?,
             ..Snapshot::default()
         })

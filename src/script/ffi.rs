@@ -9,7 +9,7 @@ use mlua::{LightUserData, Lua, Table};
 
 use super::kernel::Kernel;
 use crate::schema::{ComponentId, EntityId};
-use crate::state::{Access, Handle};
+use crate::state::{Access, Area, Handle, Trip};
 use crate::store::QueryId;
 
 /// A type that crosses the FFI, and its name in C.
@@ -22,7 +22,19 @@ macro_rules! c_types {
 }
 
 c_types!(() => "void", bool => "bool", i32 => "int32_t", u32 => "int32_t", f64 => "double", Handle => "int32_t",
-    ComponentId => "int32_t", QueryId => "int32_t", *mut f64 => "double *", *mut EntityId => "void **");
+    ComponentId => "int32_t", QueryId => "int32_t", *mut f64 => "double *", *mut EntityId => "void **",
+    Text => "const char *");
+
+/// The start of a Lua string. Its length is the next argument.
+#[repr(transparent)]
+struct Text(*const u8);
+
+impl Text {
+    fn bytes(&self, len: u32) -> &[u8] {
+        // SAFETY: the runtime passes a string with its own length, and holds it until the call returns.
+        unsafe { std::slice::from_raw_parts(self.0, len as usize) }
+    }
+}
 
 /// Defines the functions, each with `$kernel` and the borrowed `$state`, and `table`, which lists them for Lua.
 macro_rules! functions {
@@ -189,6 +201,47 @@ functions! { kernel, state;
 
     fn take_timer(last_id: f64) -> Handle {
         state.take_timer(last_id as u64)
+    }
+
+    /// Valid until the next question about space.
+    fn answer() -> *mut f64 {
+        state.answer.as_mut_ptr()
+    }
+
+    fn answer_length() -> u32 {
+        state.answer.len() as u32
+    }
+
+    /// 0 when there is none.
+    fn nearest(query: QueryId, x: f64, y: f64, radius: f64) -> f64 {
+        state.nearest(query, [x, y], radius).unwrap_or(0.0)
+    }
+
+    fn within(query: QueryId, x: f64, y: f64, radius: f64) -> () {
+        state.within(query, [x, y], radius);
+    }
+
+    fn add_grid(name: Text, len: u32, width: f64, height: f64, cost: u32) -> bool {
+        kernel.settle(state.add_grid(name.bytes(len), [width as u32, height as u32], cost as u8)).is_some()
+    }
+
+    fn set_cost(name: Text, len: u32, x: f64, y: f64, width: f64, height: f64, cost: u32) -> bool {
+        kernel.settle(state.set_cost(name.bytes(len), Area::new([x, y], [width, height]), cost as u8)).is_some()
+    }
+
+    /// -2 when refused.
+    fn cost(name: Text, len: u32, x: f64, y: f64) -> i32 {
+        kernel.settle(state.grids.cost(name.bytes(len), Area::cell_at([x, y]))).map_or(-2, i32::from)
+    }
+
+    /// The path's cost; -1 if there is none, and -2 when refused.
+    fn path(
+        name: Text, len: u32, x0: f64, y0: f64, x1: f64, y1: f64, width: f64, height: f64,
+        diagonal: bool, adjacent: bool, max_cost: f64
+    ) -> f64 {
+        let (start, goal) = (Area::cell_at([x0, y0]), Area::new([x1, y1], [width, height]));
+        let trip = Trip { start, goal, diagonal, adjacent, max_cost };
+        kernel.settle(state.path(name.bytes(len), &trip)).map_or(-2.0, |cost| cost.unwrap_or(-1.0))
     }
 
     fn begin_trial(is_writable: bool) -> () {

@@ -7,7 +7,7 @@ use super::rows::Problem;
 use crate::content::{Diagnostic, Diagnostics};
 use crate::schema::{ComponentId, Registry, Value};
 use crate::snapshot::{Column, Entities, Loss, Message, ModStamp, Snapshot, Table, Target, migrate};
-use crate::state::{Booking, Envelope, Handle, Random};
+use crate::state::{Booking, Envelope, Grids, Handle, Random};
 use crate::store::{ArchetypeId, Identity, RESOURCE_SLOT};
 
 /// The components that a template has gained and lost since a snapshot was taken.
@@ -145,6 +145,7 @@ impl Vm {
         let mut state = self.kernel.state.borrow_mut();
         (state.events, state.timers.booked) = (events, snapshot.timers_booked);
         state.set_tick(snapshot.tick);
+        state.grids = Grids::restored(&snapshot.grids);
         for (system, marks) in &mut state.marks.watchers {
             snapshot.marks.get(system).into_iter().flatten().for_each(|&slot| marks.insert(slot));
         }

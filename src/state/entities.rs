@@ -43,6 +43,7 @@ impl State {
         };
         let id = self.store.spawn(archetype, template, fill).ok_or(Refusal::Full)?;
         self.stage.clear();
+        self.nearby.note(id.slot());
         self.undo.log(|| Undo::Spawn { slot: id.slot(), slot_count });
         Ok(id)
     }
@@ -64,6 +65,7 @@ impl State {
             self.marks.forget(slot);
         }
         self.store.despawn(slot);
+        self.nearby.note(slot);
         Ok(())
     }
 
@@ -72,6 +74,7 @@ impl State {
         let (source, target) = self.step(slot, component)?;
         self.store.reshape(slot, target, self.stage.row(component).unwrap_or_default());
         self.stage.clear();
+        self.nearby.note(slot);
         self.undo.log(|| Undo::Reshape { slot, archetype: source, lost_row: Vec::new() });
         Ok(())
     }
@@ -84,6 +87,7 @@ impl State {
             self.undo.log(|| Undo::Reshape { slot, archetype: source, lost_row: row.to_vec() });
         }
         self.store.reshape(slot, target, &[]);
+        self.nearby.note(slot);
         Ok(())
     }
 

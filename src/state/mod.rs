@@ -1,4 +1,5 @@
-//! All that changes during play: the store, timers, queues, random numbers and the undo log. Knows nothing of Lua.
+//! All that changes during play: the store, timers, queues, random numbers, space and the undo log.
+//! Knows nothing of Lua.
 
 mod entities;
 mod handles;
@@ -6,6 +7,7 @@ mod marks;
 mod messages;
 mod prototypes;
 mod random;
+mod space;
 mod timers;
 mod undo;
 
@@ -19,6 +21,8 @@ pub use messages::Envelope;
 pub use prototypes::Prototypes;
 use prototypes::Stage;
 pub use random::Random;
+use space::Nearby;
+pub use space::{Area, Grids, Trip};
 pub use timers::{Booking, Timers};
 pub use undo::Access;
 use undo::UndoLog;
@@ -38,6 +42,8 @@ pub struct Signals {
     depth: Cell<i32>,
     /// Not zero when every write must be announced through [`State::note_write`].
     watched: Cell<i32>,
+    /// As `watched`, for positions: also set once a script has asked what is near a point.
+    moves_watched: Cell<i32>,
     tick: Cell<f64>,
     /// The target of the message that was taken last, or 0.
     target: Cell<f64>,
@@ -53,6 +59,8 @@ pub enum Refusal {
     ReadOnly,
     #[error("{0}")]
     Conflict(String),
+    #[error("{0}")]
+    Grid(String),
     #[error("the world already has its limit of {} entities", EntityId::MAX_SLOT)]
     Full,
     #[error(
@@ -72,11 +80,15 @@ pub struct State {
     pub timers: Timers,
     pub events: VecDeque<Envelope>,
     pub random: Random,
+    pub grids: Grids,
+    /// The numbers that answer the last question about space, for the script to copy.
+    pub answer: Vec<f64>,
     /// Lets entities break the rules of `requires` and variants while a reload reshapes them.
     pub lenient: bool,
     signals: Rc<Signals>,
     /// For each component, the cells that hold a handle.
     handle_cells: Vec<Vec<usize>>,
+    nearby: Nearby,
     stage: Stage,
     undo: UndoLog,
     memory_limit: usize,
@@ -94,9 +106,12 @@ impl State {
             timers: Timers::default(),
             events: VecDeque::new(),
             random: Random::new(seed),
+            grids: Grids::default(),
+            answer: Vec::new(),
             lenient: false,
             signals,
             handle_cells: Vec::new(),
+            nearby: Nearby::default(),
             stage: Stage::default(),
             undo: UndoLog::default(),
             memory_limit,
@@ -107,6 +122,7 @@ impl State {
     pub fn declare(&mut self, registry: Rc<Registry>) {
         self.marks = Marks::new(registry.ids().len());
         self.handle_cells = registry.ids().map(|id| registry.schema(id).handle_cells().collect()).collect();
+        self.nearby = Nearby::new(&registry);
         self.store = Store::new(registry, self.store.directory().clone());
     }
 
@@ -122,6 +138,9 @@ impl State {
         self.stage.clear();
         self.store.reset(entities, free, created);
         self.handles.clear();
+        self.grids = Grids::default();
+        self.nearby.clear();
+        self.publish_watches();
         self.marks.watchers.iter_mut().for_each(|(_, marks)| drop(marks.take()));
         (self.timers, self.events, self.random) = (Timers::default(), VecDeque::new(), random);
         self.set_tick(0);
@@ -150,11 +169,17 @@ impl State {
     /// The check before every change.
     #[inline]
     fn permit(&self) -> Result<(), Refusal> {
+        self.permit_growth(0)
+    }
+
+    #[inline]
+    fn permit_growth(&self, bytes: usize) -> Result<(), Refusal> {
         if self.undo.is_read_only() {
             return Err(Refusal::ReadOnly);
         }
         let queued = self.events.len() * size_of::<Envelope>() + self.timers.bytes() + self.undo.bytes();
-        if self.store.bytes() + queued > self.memory_limit { Err(Refusal::Memory) } else { Ok(()) }
+        let total = self.store.bytes() + self.grids.bytes() + queued + bytes;
+        if total > self.memory_limit { Err(Refusal::Memory) } else { Ok(()) }
     }
 
     /// Announces that a script is about to assign a cell.
@@ -163,6 +188,7 @@ impl State {
             self.permit()?;
             self.log_cell(slot, component, cell);
         }
+        self.nearby.note_write(slot, component);
         self.touch(slot, component)
     }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::space::Repaint;
 use super::{Booking, Envelope, State};
 use crate::schema::ComponentId;
 use crate::store::{ArchetypeId, Identity};
@@ -23,6 +24,8 @@ pub(super) enum Undo {
     Reshape { slot: u32, archetype: ArchetypeId, lost_row: Vec<f64> },
     Book { id: u64 },
     Cancel(Booking),
+    AddGrid,
+    Paint(Box<Repaint>),
 }
 
 struct Trial {
@@ -96,12 +99,21 @@ impl State {
 
     fn publish_depth(&self) {
         self.signals.depth.set(self.undo.trials.len() as i32);
+        self.publish_watches();
+    }
+
+    pub(super) fn publish_watches(&self) {
         self.signals.watched.set(i32::from(self.undo.is_open()));
+        self.signals.moves_watched.set(i32::from(self.undo.is_open() || self.nearby.is_tracking()));
     }
 
     fn reverse(&mut self, entry: Undo) {
+        if let Undo::Spawn { slot, .. } | Undo::Despawn { slot, .. } | Undo::Reshape { slot, .. } = entry {
+            self.nearby.note(slot);
+        }
         match entry {
             Undo::Cell { slot, component, cell, old } => {
+                self.nearby.note_write(slot, component);
                 if let Some(row) = self.store.row_mut(slot, component) {
                     row[cell] = old;
                 }
@@ -118,6 +130,8 @@ impl State {
                 self.timers.booked -= 1;
             }
             Undo::Cancel(booking) => self.timers.insert(booking),
+            Undo::AddGrid => self.grids.undo_add(),
+            Undo::Paint(old) => self.grids.undo_paint(*old),
         }
     }
 }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::SlotSet;
 use crate::schema::{ComponentId, Registry};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct QueryId(pub u32);
 

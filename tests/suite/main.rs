@@ -7,4 +7,5 @@ mod kernel;
 mod limits;
 mod patterns;
 mod script_errors;
+mod space;
 mod support;

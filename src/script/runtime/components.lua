@@ -28,6 +28,7 @@ local types = require "types"
 ---@field cells string[] The state fields in row order.
 ---@field variants kernel.Component[] Itself and all that answer to its name.
 ---@field is_watched boolean? Some system lists it under `changed`.
+---@field is_position boolean? It answers to `Position`.
 ---@field has_watchers boolean? Gaining or losing it can fire `enter` or `exit`.
 ---@field View ffi.ctype*
 ---@field get fun(e: any): any A view of the variant that the entity has.

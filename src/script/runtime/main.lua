@@ -16,6 +16,7 @@ local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
 local running = require "running"
+local space = require "space"
 local systems = require "systems"
 local testing = require "testing"
 local text = require "text"
@@ -57,6 +58,7 @@ end
 function entries.link(layouts)
   components.place(layouts)
   systems.prepare()
+  space.prepare()
   for _, define in ipairs { views.define, views.define_getter } do
     for _, component in ipairs(list) do
       define(component)

@@ -30,7 +30,7 @@ end
 
 local function row_to_write(view, cell)
   local row = row_of(view)
-  if ($is_watched or signals.watched ~= 0) and not note_write(kernel, slot_number(view), $id, cell) then refused() end
+  if ($is_watched or signals.$watched ~= 0) and not note_write(kernel, slot_number(view), $id, cell) then refused() end
   return row
 end
 
@@ -227,6 +227,7 @@ function views.define(component)
   local values = field_code(component, names) --[[@as table]]
   values.id = component.id
   values.is_watched, values.is_strict = tostring(component.is_watched or false), tostring(host.strict)
+  values.watched = component.is_position and "moves_watched" or "watched"
   values.is_stale = component.is_resource and "false" or "slot.key ~= view or column == nil"
   values.entity = component.is_resource and "nil" or "(id_of(view))"
   local index, newindex, fill = generate.run(generate.expand(TEMPLATE, values), names)

@@ -9,6 +9,7 @@ local messages = require "messages"
 local native = require "native"
 local queries = require "queries"
 local running = require "running"
+local space = require "space"
 local trials = require "trials"
 local views = require "views"
 
@@ -155,6 +156,38 @@ end
 function methods:cancel(id)
   enter(self)
   return (messages.cancel(id))
+end
+
+function methods:nearest(x, y, radius, ...)
+  enter(self)
+  local e, distance = space.nearest(x, y, radius, ...)
+  return e, distance
+end
+
+function methods:within(x, y, radius, ...)
+  enter(self)
+  return (space.within(x, y, radius, ...))
+end
+
+function methods:add_grid(name, width, height, cost)
+  enter(self)
+  space.add_grid(name, width, height, cost)
+end
+
+function methods:set_cost(name, x, y, cost, width, height)
+  enter(self)
+  space.set_cost(name, x, y, cost, width, height)
+end
+
+function methods:cost(name, x, y)
+  enter(self)
+  return (space.cost(name, x, y))
+end
+
+function methods:path(name, x0, y0, x1, y1, options)
+  enter(self)
+  local cells, cost = space.path(name, x0, y0, x1, y1, options)
+  return cells, cost
 end
 
 function methods:try(fn, ...)
