@@ -15,5 +15,5 @@ pub use content::{Diagnostic, Diagnostics};
 pub use mlua;
 pub use schema::{EntityId, Value};
 pub use script::Limits;
-pub use sim::{Options, Sim, TestOutcome};
+pub use sim::{HotReload, Notice, Options, Sim, TestOutcome};
 pub use snapshot::{Loss, Snapshot};

@@ -12,6 +12,7 @@ mod resume;
 mod run;
 mod show;
 mod test;
+mod watch;
 
 use std::process::ExitCode;
 

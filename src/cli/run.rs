@@ -13,6 +13,7 @@ use super::args::{LimitArgs, ModArgs};
 use super::console::{self, counted, say};
 use super::pace::{Pacer, Speed};
 use super::progress::Progress;
+use super::watch::Watch;
 use super::{Outcome, interrupt, resume};
 
 /// Run a mod, until Ctrl-C or for a number of ticks
@@ -37,6 +38,9 @@ pub struct Run {
     /// The scenario to start with [default: the one named `default`, if any]
     #[arg(long, value_name = "NAME", conflicts_with = "load")]
     scenario: Option<String>,
+    /// Load edits into the running world, and pause on a script's error until it is mended
+    #[arg(long)]
+    watch: bool,
     /// Check all data after every system, to find the one that spoils it
     #[arg(long)]
     strict: bool,
@@ -65,14 +69,16 @@ impl Run {
         let progress = Progress::new(self.ticks, "ticks");
         let beside_bar = progress.clone();
         let _ = sim.set_output(move |line| beside_bar.aside(|| say(line)));
-        let ticking = self.tick(&mut sim, progress.clone());
+        let mut watch = self.watch.then(|| Watch::new(&sim, progress.clone())).transpose()?;
+        let ticking = self.tick(&mut sim, watch.as_mut(), progress.clone());
         progress.clear();
         let ticking = ticking?;
         sim.check_hidden_state()?;
         if let Some(path) = &self.save {
             sim.capture()?.save(path)?;
         }
-        self.summarize(&sim, ticking)
+        let status = self.summarize(&sim, ticking)?;
+        Ok(if watch.is_some_and(|watch| watch.is_paused()) { ExitCode::FAILURE } else { status })
     }
 
     /// The world at the run's first tick.
@@ -92,15 +98,25 @@ impl Run {
     }
 
     /// Ticks until the run is over, and returns the time that the ticks themselves took.
-    fn tick(&self, sim: &mut Sim, mut progress: Progress) -> anyhow::Result<Duration> {
+    fn tick(
+        &self,
+        sim: &mut Sim,
+        mut watch: Option<&mut Watch>,
+        mut progress: Progress,
+    ) -> anyhow::Result<Duration> {
         let default_speed = if self.ticks.is_some() { Speed::Max } else { Speed::Times(1.0) };
         let mut pacer = Pacer::new(self.speed.unwrap_or(default_speed));
         let (first, mut ticking) = (sim.tick(), Duration::ZERO);
         while !self.is_over(sim.tick() - first) {
-            if pacer.is_due(sim.mods().tick_rate) {
+            let is_ready = watch.as_mut().map_or(Ok(true), |watch| watch.is_ready(sim))?;
+            if is_ready && pacer.is_due(sim.mods().tick_rate) {
                 let started = Instant::now();
-                sim.step(1)?;
+                let outcome = sim.step(1);
                 ticking += started.elapsed();
+                match &mut watch {
+                    Some(watch) => watch.guard(sim, outcome)?,
+                    None => outcome?,
+                }
                 progress.set(sim.tick() - first);
             }
         }

@@ -49,6 +49,11 @@ pub fn is_leftover(name: &OsStr) -> bool {
         || ["~", ".bak", ".orig", ".tmp"].iter().any(|ending| stem.ends_with(ending))
 }
 
+/// Whether a file of this name would be read as YAML or Lua.
+pub fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some() && !path.file_name().is_some_and(is_leftover)
+}
+
 pub fn is_manifest(path: &Path) -> bool {
     Language::of(path) == Some(Language::Yaml)
         && path.file_stem().is_some_and(|s| s.eq_ignore_ascii_case("mod"))

@@ -70,6 +70,7 @@ fn read(location: Location, errors: &mut Vec<Diagnostic>) -> Found {
         name: manifest.name.clone().unwrap_or_else(|| location.default_name()),
         version: manifest.version.clone().unwrap_or_else(|| "0.0.0".into()),
         folders: location.folders(),
+        trees: location.trees(),
         ..Mod::default()
     };
     errors.extend(files.into_iter().filter_map(|file| content.add_file(file).err()));

@@ -95,11 +95,22 @@ impl Location {
     pub fn folders(&self) -> Vec<PathBuf> {
         match self {
             Self::Folder(path) => vec![path.clone()],
-            Self::Checkout(name) => SECTIONS
-                .iter()
-                .map(|(_, root, _)| Path::new(root).join(name))
-                .filter(|f| f.is_dir())
-                .collect(),
+            _ => self.trees().into_iter().filter(|tree| tree.is_dir()).collect(),
+        }
+    }
+
+    /// Where each of its sections is, or would be.
+    pub fn trees(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Folder(path) => {
+                let present = children(path).unwrap_or_default();
+                let find = |section| present.iter().find(|child| is_named(child, section)).cloned();
+                SECTIONS
+                    .iter()
+                    .map(|(section, ..)| find(section).unwrap_or_else(|| path.join(section)))
+                    .collect()
+            }
+            Self::Checkout(name) => SECTIONS.iter().map(|(_, root, _)| Path::new(root).join(name)).collect(),
             Self::Embedded(_) => Vec::new(),
         }
     }

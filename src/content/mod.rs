@@ -33,6 +33,7 @@ pub use catalog::{Catalog, ComponentData, Scenario, Spawn, Template};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use documents::Documents;
 pub use explain::Explained;
+pub(crate) use files::{is_leftover, is_source};
 pub use layers::Merged;
 pub use mods::{Mod, ModSet, Script};
 pub use source::{Place, SourceFile};

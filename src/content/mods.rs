@@ -33,6 +33,8 @@ pub struct Mod {
     pub depends: Vec<String>,
     /// The folders that its files came from; none for an embedded mod.
     pub folders: Vec<PathBuf>,
+    /// The folders under which a new file would belong to it. They need not exist.
+    pub trees: Vec<PathBuf>,
     pub manifest: Option<Arc<SourceFile>>,
     /// The YAML files under `entities/`, in path order.
     pub entities: Vec<Arc<SourceFile>>,

@@ -53,6 +53,20 @@ impl Vm {
         self.kernel.state.borrow_mut().reset(&[], Vec::new(), 0, Random::new(seed));
         self.kernel.overrides.borrow_mut().clear();
         let _ = self.kernel.runtime().memories.clear();
+        let _ = self.make_room();
+    }
+
+    /// LuaJIT does not collect when it runs out, so a world that came near the limit would crowd out the next.
+    fn make_room(&self) -> mlua::Result<()> {
+        if self.kernel.limits.memory.is_none_or(|limit| self.lua.used_memory() < limit / 2) {
+            return Ok(());
+        }
+        let heap = &self.kernel.runtime().heap;
+        heap.for_each(|handle, _: mlua::Value| match self.state().handles.is_constant(Handle(handle)) {
+            true => Ok(()),
+            false => heap.raw_set(handle, false),
+        })?;
+        self.lua.gc_collect()
     }
 
     /// Returns a line for each kind of data that was dropped. `commit` is called once the old world is given up,
@@ -67,7 +81,10 @@ impl Vm {
         snapshot.validate()?;
         let registry = self.kernel.registry();
         let migrates = |id| self.migrating.iter().any(|name| **name == *registry.schema(id).name);
-        let target = Target { registry: &registry, catalog: self.catalog(), mods, migrates: &migrates };
+        let construct = |id, template, over| self.kernel.fields(&self.lua, id, template, over).ok();
+        let catalog = self.catalog();
+        let target =
+            Target { registry: &registry, catalog, mods, migrates: &migrates, construct: &construct };
         let mut hook = |id, version, data| {
             let migrated = self.kernel.transform(&self.lua, id, "migrate", data, Some(version));
             migrated.map_err(|problem| self.problem(problem, None))
@@ -125,6 +142,7 @@ impl Vm {
             random,
         );
         self.kernel.overrides.borrow_mut().clear();
+        self.make_room()?;
         for &(id, table) in &fitted.tables {
             self.write_table(fitted, id, table, registry)?;
         }

@@ -1,11 +1,14 @@
 //! A running simulation: load, tick, capture, restore and reload. Knows nothing of players.
 
+mod hot_reload;
 mod load;
 mod options;
+mod reload;
 mod testing;
 
 use std::rc::Rc;
 
+pub use hot_reload::{HotReload, Notice};
 pub use options::Options;
 pub use testing::TestOutcome;
 
@@ -137,25 +140,6 @@ impl Sim {
     pub fn restore(&mut self, snapshot: &Snapshot, loss: Loss) -> Result<Vec<String>, Diagnostics> {
         let dropped = self.vm.restore(snapshot, &self.stamps(), loss, || self.is_torn = true)?;
         self.is_torn = false;
-        Ok(dropped)
-    }
-
-    /// Reads the mods again and carries the world over into a new VM, or else changes nothing.
-    /// Returns what that dropped.
-    pub fn reload(&mut self) -> Result<Vec<String>, Diagnostics> {
-        self.reload_from(ModSet::load(&self.options.mods, &self.options.settings)?, Loss::Drop)
-    }
-
-    /// As [`Sim::reload`], for files that were read already.
-    pub fn reload_from(&mut self, mods: ModSet, loss: Loss) -> Result<Vec<String>, Diagnostics> {
-        let mut next = Self::from_mods(mods, &self.options)?;
-        let mut dropped = next.restore(&self.snapshot()?, loss)?;
-        // Refusing would keep the script that hides state from ever being mended.
-        dropped.extend(
-            self.check_hidden_state().err().iter().flat_map(|found| &found.0).map(|d| d.message.clone()),
-        );
-        drop(next.vm.replace_output(self.vm.replace_output(Box::new(|_| {}))));
-        *self = next;
         Ok(dropped)
     }
 

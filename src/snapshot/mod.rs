@@ -13,4 +13,4 @@ mod wire;
 
 pub use data::{Column, Entities, Grid, Message, ModStamp, Snapshot, Table, TemplateStamp, Timer};
 pub use diff::Difference;
-pub use migrate::{Hook, Loss, Target, migrate};
+pub use migrate::{Construct, Hook, Loss, Target, migrate};

@@ -3,9 +3,11 @@
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;
+mod hot_reload;
 mod kernel;
 mod limits;
 mod patterns;
+mod saves;
 mod script_errors;
 mod space;
 mod support;

@@ -29,7 +29,11 @@ pub struct Target<'a> {
     pub mods: &'a [ModStamp],
     /// Whether the component declares a `migrate` function.
     pub migrates: &'a dyn Fn(ComponentId) -> bool,
+    pub construct: &'a Construct<'a>,
 }
+
+/// The fields that a component's `construct` makes of a template's data, by position, and an override.
+pub type Construct<'a> = dyn Fn(ComponentId, Option<u32>, Option<Value>) -> Option<Value> + 'a;
 
 /// Calls a component's `migrate` with the saved version and a record of one row's state and override.
 pub type Hook<'a> = dyn FnMut(ComponentId, u32, Value) -> Result<Value, Diagnostics> + 'a;

@@ -1,5 +1,6 @@
 //! Carries one component's rows over to its new schema.
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 
 use super::fit::{fit, keep_nils, names_templates};
@@ -40,8 +41,9 @@ pub struct Rebuild<'a> {
     target: &'a Target<'a>,
     /// The state's types, for filling in what a saved record lacks.
     types: Vec<Type>,
-    /// For each of the snapshot's templates, what it now gives the component's fields.
-    given: Vec<&'a Value>,
+    /// For each of the snapshot's templates, then for none: its position in the catalog, and what `construct`
+    /// makes of it.
+    templates: Vec<(Option<usize>, OnceCell<Value>)>,
 }
 
 impl<'a> Rebuild<'a> {
@@ -53,14 +55,9 @@ impl<'a> Rebuild<'a> {
                 keep_nils(&mut types[at], &field.ty);
             }
         }
-        let given = entities.templates.iter().map(|stamp| {
-            let template = &target.catalog.templates[target.catalog.ids.get_index_of(&stamp.id)?];
-            let data = template.components.iter().find(|data| data.component == id)?;
-            // What a `construct` is given is not fields.
-            schema.constructed_from.is_none().then_some(&data.given)
-        });
-        let given = given.map(|given| given.unwrap_or(&Value::Nil)).collect();
-        Self { old, entities, id, schema, target, types, given }
+        let positions = entities.templates.iter().map(|stamp| target.catalog.ids.get_index_of(&stamp.id));
+        let templates = positions.chain([None]).map(|position| (position, OnceCell::new())).collect();
+        Self { old, entities, id, schema, target, types, templates }
     }
 
     pub fn run(&self, hook: &mut Hook<'_>, losses: &mut Losses) -> Result<Table, Diagnostics> {
@@ -120,15 +117,28 @@ impl<'a> Rebuild<'a> {
         }
     }
 
-    fn given(&self, slot: u32, key: &Value) -> &Value {
-        self.entities.template_at(slot).map_or(&Value::Nil, |at| self.given[at].get(key))
+    /// What the entity's template, or the component's `construct`, now gives a field.
+    fn given(&self, slot: u32, key: &Value) -> Value {
+        let (position, shared) =
+            &self.templates[self.entities.template_at(slot).unwrap_or(self.templates.len() - 1)];
+        if self.schema.constructed_from.is_none() {
+            let components = position.map_or(&[][..], |at| &self.target.catalog.templates[at].components);
+            let data = components.iter().find(|data| data.component == self.id);
+            return data.map_or(Value::Nil, |data| data.given.get(key).clone());
+        }
+        let construct = |over| (self.target.construct)(self.id, position.map(|at| at as u32), over);
+        let over = Some(self.old.override_of(slot)).filter(|over| !over.is_nil());
+        let own = over.and_then(|over| construct(Some(over.clone())));
+        own.as_ref()
+            .unwrap_or_else(|| shared.get_or_init(|| construct(None).unwrap_or_default()))
+            .get(key)
+            .clone()
     }
 
     /// What a field holds in a newly spawned entity of the same template.
     fn starting_value(&self, ty: &Type, slot: u32, key: &Value) -> Value {
         let given = Some(self.given(slot, key)).filter(|given| !given.is_nil());
-        let filled =
-            given.and_then(|given| conform(ty, given.clone(), context(self.target, Fill::Defaults)).ok());
+        let filled = given.and_then(|given| conform(ty, given, context(self.target, Fill::Defaults)).ok());
         filled.unwrap_or_else(|| ty.default_value())
     }
 
@@ -146,8 +156,11 @@ impl<'a> Rebuild<'a> {
             }
             // It may come from an override, which holds only what differs from the template.
             (value, None) if value == self.old.override_of(slot).get(&key) => {
-                let merged = ty.merge(self.given(slot, &key), value.clone());
-                self.fit(ty, merged, Fill::Defaults, (slot, &key), losses)
+                // An override that `construct` takes stays one, and reaches the field through it.
+                let is_input =
+                    self.schema.constructed_from.as_ref().is_some_and(|input| input.child(&key).is_some());
+                let merged = (!is_input).then(|| ty.merge(&self.given(slot, &key), value.clone()));
+                merged.and_then(|merged| self.fit(ty, merged, Fill::Defaults, (slot, &key), losses))
             }
             (value, None) => self.fit(ty, value.clone(), Fill::Defaults, (slot, &key), losses),
         };

@@ -54,8 +54,13 @@ impl Content {
                 components: registry.named("Beast").map(data).into_iter().collect(),
             });
         }
-        let target =
-            Target { registry, catalog: &catalog, mods: &self.mods, migrates: &|_| self.hook.is_some() };
+        let target = Target {
+            registry,
+            catalog: &catalog,
+            mods: &self.mods,
+            migrates: &|_| self.hook.is_some(),
+            construct: &|_, _, _| None,
+        };
         migrate(saved, &target, loss, &mut |_, version, data| self.hook.unwrap()(version, data))
     }
 

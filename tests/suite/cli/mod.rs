@@ -1,10 +1,13 @@
 //! The real binary, run in a scratch folder as a user would run it.
 
 mod check;
+mod determinism;
+mod kills;
 mod new;
 mod run;
 mod saved_files;
 mod show;
+mod watch;
 
 use std::fs;
 use std::path::PathBuf;
