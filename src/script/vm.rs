@@ -77,7 +77,9 @@ impl Vm {
     fn load_runtime(&self, mods: &ModSet, setup: &Setup) -> mlua::Result<()> {
         let lua = &self.lua;
         lua.register_module("host", host::module(lua, &self.kernel, mods, setup)?)?;
-        for file in RUNTIME.files() {
+        for file in
+            RUNTIME.files().filter(|file| file.path().extension().is_some_and(|ending| ending == "lua"))
+        {
             let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
             let chunk = lua.load(file.contents()).set_name(format!("=[kernel]/{name}"));
             lua.preload_module(&name, chunk.into_function()?)?;
