@@ -122,7 +122,7 @@ fn check_table(table: &Table, entities: &Entities) -> Check {
     ensure(ascending(overrides.iter().map(|(slot, _)| slot)), "the overrides are out of order")?;
     overrides.iter().try_for_each(|(slot, data)| {
         ensure(slots.binary_search(slot).is_ok(), "an override belongs to no row")?;
-        ensure(data.is_table(), "an override is not a table")?;
+        ensure(!data.is_nil(), "an override is nil")?;
         check_value(data, 0)
     })
 }

@@ -176,3 +176,20 @@ fn a_new_field_of_a_constructed_component_takes_what_construct_gives() {
         "local a, b = world:get(1, 'Tank'), world:get(2, 'Tank'); return { a.oil, b.oil, b.room, b.rust }";
     assert_eq!(eval(&mut resume(&game.options(), &saved).unwrap(), read), "[2, 3, 30, 4]");
 }
+
+#[test]
+fn an_override_that_is_not_a_map_is_saved_and_migrated() {
+    let game = |state: &str| {
+        let lua = format!(
+            "tm.component('Tag', {{ input = tm.any(), config = {{ value = tm.any() }}, state = {{ {state} }},
+               construct = function(data) return {{ value = data }} end }})
+             tm.setup(function() world:spawn(nil, {{ Tag = 5 }}); world:spawn(nil, {{ Tag = {{ 6, 7 }} }}) end)"
+        );
+        TempMod::of("", &lua)
+    };
+    let saved = game("").start().capture().unwrap();
+    for state in ["", "age = 0"] {
+        let read = "return { world:get(1, 'Tag').value, world:get(2, 'Tag').value[2] }";
+        assert_eq!(eval(&mut resume(&game(state).options(), &saved).unwrap(), read), "[5, 7]");
+    }
+}

@@ -99,7 +99,7 @@ impl<'a> Rebuild<'a> {
         let (name, saved, declared) = (&self.schema.name, self.old.version, self.schema.version);
         let fields = self.old.fields.iter().enumerate();
         let state = fields.map(|(at, field)| (Value::Text(field.name.clone()), self.old.value(at, row)));
-        let data = Value::map(self.old.override_of(slot).clone().into_entries().into_iter().chain(state));
+        let data = Value::map(self.old.override_of(slot).entries().cloned().chain(state));
         match saved.cmp(&declared) {
             Ordering::Greater => {
                 let reason =
@@ -171,6 +171,9 @@ impl<'a> Rebuild<'a> {
     fn new_override(&self, slot: u32, data: Value, losses: &mut Losses) -> Option<Value> {
         let input = self.target.registry.input_type(self.id);
         let is_constructed = self.schema.constructed_from.is_some();
+        // An `input` that is not a record takes other values too, which have no keys to migrate.
+        let whole = Some(self.old.override_of(slot)).filter(|old| !matches!(old, Value::Nil | Value::Map(_)));
+        let whole = whole.filter(|_| !data.is_nil()).cloned();
         let mut kept = Vec::new();
         for (key, value) in data.into_entries() {
             let was_state = position(&self.old.fields, &key).is_some();
@@ -197,8 +200,8 @@ impl<'a> Rebuild<'a> {
             let fitted = self.fit(input.child(&key)?, value, Fill::Nothing, (slot, &key), losses);
             kept.extend(fitted.map(|value| (key, value)));
         }
-        let kept = Some(kept).filter(|kept| !kept.is_empty())?;
-        self.fit(input, Value::Map(kept), Fill::Nothing, (slot, &"override".into()), losses)
+        let kept = if kept.is_empty() { whole? } else { Value::Map(kept) };
+        self.fit(input, kept, Fill::Nothing, (slot, &"override".into()), losses)
     }
 
     fn fit(
