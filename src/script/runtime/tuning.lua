@@ -3,9 +3,11 @@
 local host = require "host"
 
 -- The default limits make a big game flush its traces over and over. Without `narrow`, bit operations on
--- fractions give the same results compiled and interpreted.
+-- fractions give the same results compiled and interpreted. With `fuse`, LuaJIT on x86-64 moves a load from C
+-- memory past an FFI call that changes it.
 jit.opt.start(
   "-narrow",
+  "-fuse",
   "maxtrace=16000",
   "maxmcode=65536",
   "sizemcode=1024",
