@@ -3,6 +3,7 @@
 //! Start with [`Sim`].
 
 pub mod content;
+pub mod play;
 pub mod schema;
 mod script;
 mod sim;

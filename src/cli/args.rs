@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use clap::Args;
-use tidemill::Options;
 use tidemill::content::bundled_names;
+use tidemill::{Limits, Options};
 
 const NO_LIMIT: [&str; 3] = ["0", "off", "none"];
 const MIB: f64 = 1024.0 * 1024.0;
@@ -42,13 +42,18 @@ impl ModArgs {
         let mut options = Options::new(&self.main);
         options.mods.extend_from_slice(&self.with);
         options.settings.clone_from(&self.set);
-        if let Some(Limit(time)) = limits.time_limit {
-            options.limits.time = time;
-        }
-        if let Some(Limit(memory)) = limits.memory_limit {
-            options.limits.memory = memory;
-        }
+        options.limits = limits.limits();
         options
+    }
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        let Limits { time, memory } = Limits::default();
+        Limits {
+            time: self.time_limit.map_or(time, |limit| limit.0),
+            memory: self.memory_limit.map_or(memory, |limit| limit.0),
+        }
     }
 }
 

@@ -3,14 +3,19 @@
 mod args;
 mod check;
 mod console;
+mod destination;
 mod diff;
 mod interrupt;
 mod new;
-mod pace;
+mod players;
 mod progress;
+mod replay;
 mod resume;
 mod run;
+mod session;
 mod show;
+mod summary;
+mod terminal;
 mod test;
 mod watch;
 
@@ -45,6 +50,7 @@ enum Command {
     New(new::New),
     Show(show::Show),
     Test(test::Test),
+    Replay(replay::ReplayCommand),
     Diff(diff::Diff),
 }
 
@@ -59,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::New(new) => new.execute(),
         Command::Show(show) => show.execute(&limits),
         Command::Test(test) => test.execute(&limits),
+        Command::Replay(replay) => replay.execute(&limits),
         Command::Diff(diff) => diff.execute(),
     };
     outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {

@@ -1,28 +1,32 @@
 //! `tidemill run`.
 
-use std::path::{Path, PathBuf};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
-use anyhow::ensure;
 use clap::Args;
-use serde_json::json;
-use tidemill::{Options, Sim};
+use tidemill::play::{CommandFile, Game, Player, Series, Speed, Tally, Terms};
+use tidemill::{Diagnostics, Options, Sim};
 
 use super::args::{LimitArgs, ModArgs};
-use super::console::{self, counted, say};
-use super::pace::{Pacer, Speed};
+use super::console::{counted, say, show, tell};
+use super::destination::{check_apart, check_destination};
+use super::players::PlayerArgs;
 use super::progress::Progress;
+use super::session::Session;
+use super::summary::{self, Transcript};
+use super::terminal::Terminal;
 use super::watch::Watch;
 use super::{Outcome, interrupt, resume};
 
-/// Run a mod, until Ctrl-C or for a number of ticks
+/// Run a mod, until its game ends, Ctrl-C or a number of ticks
 #[derive(Args)]
 #[command(after_help = "Examples:
   tidemill run garden                                In real time, until Ctrl-C
   tidemill run garden --ticks 600 --seed 7 --json    As fast as possible
   tidemill run garden --ticks 100 --save a.save      Stop and save...
-  tidemill run garden --ticks 100 --load a.save      ...and go on from there")]
+  tidemill run garden --ticks 100 --load a.save      ...and go on from there
+  tidemill run chess --players human,search          Play in the terminal")]
 pub struct Run {
     #[command(flatten)]
     mods: ModArgs,
@@ -32,7 +36,7 @@ pub struct Run {
     /// The seed of the world's random numbers [default: 0, or the save's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// A multiple of real time, or `max` [default: 1, or max with --ticks]
+    /// A multiple of real time, or `max` [default: 1, or max with --ticks, --commands or players who take turns]
     #[arg(long, value_name = "X|max")]
     speed: Option<Speed>,
     /// The scenario to start with [default: the one named `default`, if any]
@@ -59,30 +63,85 @@ pub struct Run {
     /// End with one line of JSON: tick, entities, hash, seconds, result
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    players: PlayerArgs,
+    /// Play this many games, each with the next seed and the players moved on by one seat
+    #[arg(long, value_name = "N", requires = "players", conflicts_with_all = ["load", "save", "commands", "record", "watch"])]
+    games: Option<NonZeroU64>,
+    /// Play the commands in a JSON Lines file; without --ticks, the run ends when they are used up
+    #[arg(long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+    /// Write a file for `tidemill replay`
+    #[arg(long, value_name = "FILE", conflicts_with = "watch")]
+    record: Option<PathBuf>,
+    /// Ticks between the recorded hashes [default: 1, or 100 in real time from 100 entities]
+    #[arg(long, value_name = "N", requires = "record")]
+    hash_every: Option<NonZeroU64>,
+    /// Write each game's transcript, such as PGN
+    #[arg(long, value_name = "FILE")]
+    transcript: Option<PathBuf>,
 }
 
 impl Run {
     pub fn execute(self, limits: &LimitArgs) -> Outcome {
-        self.save.as_deref().map_or(Ok(()), check_destination)?;
-        let mut sim = self.begin(limits)?;
+        self.check_files()?;
+        let commands = self.commands.as_deref().map(CommandFile::load).transpose()?;
+        let games = self.games.map_or(1, u64::from);
+        let mut game =
+            Game::new(self.load(limits)?, Terms { stops_at_faults: self.watch, ..self.players.terms() })?;
+        let series = Series { players: self.players.players(), seed: game.sim().options().seed, games };
+        let mut transcript =
+            self.transcript.as_deref().map(|path| Transcript::new(path, &game)).transpose()?;
+        if self.load.is_some() {
+            game.resume(&series.players)
+        } else {
+            game.start(series.seed, &series.players)
+        }?;
+        let mut session = self.session(&mut game, commands)?;
         interrupt::listen()?;
-        let progress = Progress::new(self.ticks, "ticks");
-        let beside_bar = progress.clone();
-        let _ = sim.set_output(move |line| beside_bar.aside(|| say(line)));
-        let mut watch = self.watch.then(|| Watch::new(&sim, progress.clone())).transpose()?;
-        let ticking = self.tick(&mut sim, watch.as_mut(), progress.clone());
-        progress.clear();
-        let ticking = ticking?;
-        sim.check_hidden_state()?;
-        if let Some(path) = &self.save {
-            sim.capture()?.save(path)?;
+
+        let (mut tallies, mut is_faulty) = (Vec::new(), false);
+        for number in 0..games {
+            if number > 0 {
+                game.start(series.seed_of(number), &series.lineup(number))?;
+            }
+            let closing_line = self.play(&mut game, &mut session)?;
+            transcript.iter_mut().try_for_each(|transcript| transcript.add(&game))?;
+            is_faulty |= game.ending().fault.inspect(show).is_some();
+            let is_last = number + 1 == games || session.is_called_off();
+            if games == 1 || session.terminal.is_some() {
+                summary::position(&game)?;
+            }
+            if games > 1 {
+                count(&series, number, &game, &mut tallies)?;
+                series.players.iter().zip(&tallies).filter(|_| is_last).for_each(say_tally);
+            }
+            if games == 1 || self.json {
+                say(closing_line);
+            }
+            if is_last {
+                break;
+            }
         }
-        let status = self.summarize(&sim, ticking)?;
-        Ok(if watch.is_some_and(|watch| watch.is_paused()) { ExitCode::FAILURE } else { status })
+        is_faulty |= session.watch.is_some_and(|watch| watch.is_paused());
+        Ok(if is_faulty { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
-    /// The world at the run's first tick.
-    fn begin(&self, limits: &LimitArgs) -> anyhow::Result<Sim> {
+    fn check_files(&self) -> anyhow::Result<()> {
+        [&self.save, &self.record, &self.transcript]
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| check_destination(path))?;
+        let others =
+            [("--commands", &self.commands), ("--record", &self.record), ("--transcript", &self.transcript)];
+        // A run may save over the file that it loaded.
+        [("--load", &self.load), ("--save", &self.save)]
+            .into_iter()
+            .try_for_each(|own| check_apart(&[&[own], &others[..]].concat()))
+    }
+
+    /// With the save's world, or with none yet.
+    fn load(&self, limits: &LimitArgs) -> Result<Sim, Diagnostics> {
         let defaults = self.mods.options(limits);
         let options = Options {
             seed: self.seed.unwrap_or(defaults.seed),
@@ -91,69 +150,68 @@ impl Run {
             jit: !self.no_jit,
             ..defaults
         };
-        Ok(match &self.load {
-            Some(path) => resume::resume(path, options, self.seed, self.drop_unknown)?,
-            None => Sim::new(&options)?,
+        match &self.load {
+            Some(path) => resume::resume(path, options, self.seed, self.drop_unknown),
+            None => Sim::load(&options),
+        }
+    }
+
+    fn session(&self, game: &mut Game, mut commands: Option<CommandFile>) -> Result<Session, Diagnostics> {
+        let skipped = commands.as_mut().map_or(0, |commands| commands.skip_through(game.sim().tick()));
+        if skipped > 0 {
+            tell(format_args!("skipped {} up to the save's tick", counted(skipped, "command", "commands")));
+        }
+        let is_typed = commands.is_none() && game.players().iter().any(Player::is_human);
+        if game.rules().is_turn_based
+            && self.players.players().is_empty()
+            && commands.is_none()
+            && self.ticks.is_none()
+        {
+            tell("nobody is playing: name the players, as in --players human,random");
+        }
+        let progress = Progress::new(self.ticks.filter(|_| !is_typed && self.games.is_none()), "ticks");
+        let beside_bar = progress.clone();
+        drop(game.set_output(move |line| beside_bar.aside(|| say(line))));
+        if self.record.is_some() {
+            game.record(self.record.as_deref(), self.hash_every)?;
+        }
+        Ok(Session {
+            ticks: self.ticks,
+            speed: self.speed,
+            will_save: self.save.is_some(),
+            commands,
+            terminal: is_typed.then(Terminal::new),
+            watch: self.watch.then(|| Watch::new(game.sim(), progress.clone())).transpose()?,
+            progress,
         })
     }
 
-    /// Ticks until the run is over, and returns the time that the ticks themselves took.
-    fn tick(
-        &self,
-        sim: &mut Sim,
-        mut watch: Option<&mut Watch>,
-        mut progress: Progress,
-    ) -> anyhow::Result<Duration> {
-        let default_speed = if self.ticks.is_some() { Speed::Max } else { Speed::Times(1.0) };
-        let mut pacer = Pacer::new(self.speed.unwrap_or(default_speed));
-        let (first, mut ticking) = (sim.tick(), Duration::ZERO);
-        while !self.is_over(sim.tick() - first) {
-            let is_ready = watch.as_mut().map_or(Ok(true), |watch| watch.is_ready(sim))?;
-            if is_ready && pacer.is_due(sim.mods().tick_rate) {
-                let started = Instant::now();
-                let outcome = sim.step(1);
-                ticking += started.elapsed();
-                match &mut watch {
-                    Some(watch) => watch.guard(sim, outcome)?,
-                    None => outcome?,
-                }
-                progress.set(sim.tick() - first);
-            }
+    /// Plays one game, and returns the line that sums it up.
+    fn play(&self, game: &mut Game, session: &mut Session) -> Result<String, Diagnostics> {
+        let ticking = session.play(game);
+        session.progress.clear();
+        let ticking = ticking
+            .and_then(|ticking| game.mark_end().map(|()| ticking))
+            .inspect_err(|_| drop(game.mark_end()))?;
+        game.sim().check_hidden_state()?;
+        if let Some(path) = &self.save {
+            game.sim().capture()?.save(path)?;
         }
-        Ok(ticking)
-    }
-
-    fn is_over(&self, ticks_done: u64) -> bool {
-        // A closed pipe must not move the tick at which a save was asked for.
-        let is_unheard = console::is_output_closed() && (self.save.is_none() || self.ticks.is_none());
-        self.ticks.is_some_and(|ticks| ticks_done >= ticks) || interrupt::is_requested() || is_unheard
-    }
-
-    fn summarize(&self, sim: &Sim, ticking: Duration) -> Outcome {
-        let (tick, entities, seconds) = (sim.tick(), sim.entity_count(), ticking.as_secs_f64());
-        let hash = format!("{:016x}", sim.hash()?);
-        if self.json {
-            say(
-                json!({ "tick": tick, "entities": entities, "hash": hash, "seconds": seconds, "result": null }),
-            );
-        } else {
-            let entities = counted(entities, "entity", "entities");
-            say(format_args!("tick {tick}: {entities}, hash {hash}, {ticking:.1?} spent ticking"));
+        if let Some(left) = session.commands.as_ref().map(CommandFile::remaining).filter(|&left| left > 0) {
+            tell(format_args!("the run ended with {} left", counted(left, "command", "commands")));
         }
-        Ok(ExitCode::SUCCESS)
+        summary::closing_line(game, ticking, self.json)
     }
 }
 
-/// Finds out before a long run that its result would have nowhere to go.
-fn check_destination(path: &Path) -> anyhow::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(
-        folder.is_dir(),
-        "cannot save to `{}`: the folder `{}` does not exist",
-        path.display(),
-        folder.display()
-    );
-    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-    ensure!(!is_folder, "cannot save to `{}`: it is a folder", path.display());
+fn count(series: &Series, number: u64, game: &Game, tallies: &mut Vec<Tally>) -> Result<(), Diagnostics> {
+    let result = game.result()?;
+    let verdict = result.as_ref().map_or("unfinished".into(), |result| summary::verdict(game, result));
+    say(format_args!("game {}, seed {}: {verdict}", number + 1, series.seed_of(number)));
+    result.iter().for_each(|result| series.count(number, result, tallies));
     Ok(())
+}
+
+fn say_tally((player, Tally { wins, draws, losses }): (&Player, &Tally)) {
+    say(format_args!("{}: {wins} won, {draws} drawn, {losses} lost", player.name));
 }

@@ -3,6 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
+use tidemill::play::Game;
 use tidemill::{Diagnostics, HotReload, Notice, Sim};
 
 use super::console::{show, tell};
@@ -30,8 +31,8 @@ impl Watch {
     }
 
     /// Reloads if files have changed, and says whether play may go on. If not, it has waited a little.
-    pub fn is_ready(&mut self, sim: &mut Sim) -> Result<bool, Diagnostics> {
-        self.hot.poll(sim)?.into_iter().for_each(|notice| self.announce(notice, sim));
+    pub fn is_ready(&mut self, game: &mut Game) -> Result<bool, Diagnostics> {
+        game.poll_files(&mut self.hot)?.into_iter().for_each(|notice| self.announce(notice, game.sim()));
         if self.hot.is_paused() {
             thread::sleep(NAP_WHILE_PAUSED);
         }
@@ -39,8 +40,8 @@ impl Watch {
     }
 
     /// Takes the outcome of a tick, and turns an error into a pause.
-    pub fn guard(&mut self, sim: &mut Sim, outcome: Result<(), Diagnostics>) -> Result<(), Diagnostics> {
-        self.hot.guard(sim, outcome)?.into_iter().for_each(|notice| self.announce(notice, sim));
+    pub fn guard(&mut self, game: &mut Game, outcome: Result<(), Diagnostics>) -> Result<(), Diagnostics> {
+        game.guard(&mut self.hot, outcome)?.into_iter().for_each(|notice| self.announce(notice, game.sim()));
         Ok(())
     }
 

@@ -97,6 +97,14 @@ functions! { kernel, state;
         state.random.thinking = (seat != 0).then_some(seat);
     }
 
+    fn report_search(depth: f64, nodes: f64) -> () {
+        kernel.meter.borrow().report(depth as u32, nodes as u64);
+    }
+
+    fn must_stop_search(nodes: f64) -> bool {
+        kernel.meter.borrow().must_stop(nodes as u64)
+    }
+
     fn note_write(slot: u32, component: ComponentId, cell: u32) -> bool {
         kernel.settle(state.note_write(slot, component, cell as usize)).is_some()
     }

@@ -2,14 +2,15 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{Function, IntoLuaMulti, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::Limits;
 use super::convert::Reader;
 use super::reports::Report;
 use super::watchdog::{Halt, Watchdog};
+use super::{Limits, Meter};
 use crate::content::Catalog;
 use crate::schema::{Context, Fill, Registry, Value};
 use crate::state::{Handle, Refusal, State};
@@ -30,6 +31,8 @@ pub struct Kernel {
     /// Why the last change was refused.
     pub refusal: Cell<Option<Refusal>>,
     pub output: RefCell<Output>,
+    /// Hears from the engine that is thinking.
+    pub meter: RefCell<Arc<Meter>>,
     pub limits: Limits,
     pub watchdog: Watchdog,
 }

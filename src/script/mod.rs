@@ -7,6 +7,7 @@ mod ffi;
 mod host;
 mod kernel;
 mod loading;
+mod meter;
 mod reports;
 mod restore;
 mod rows;
@@ -14,4 +15,6 @@ mod schedule;
 mod vm;
 mod watchdog;
 
+pub use meter::Meter;
+pub use reports::text_of;
 pub use vm::{Limits, Setup, Vm};

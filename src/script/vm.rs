@@ -3,16 +3,17 @@
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::io::Write;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use mlua::{IntoLuaMulti, Lua, Table};
 
-use super::host;
 use super::kernel::{Kernel, Runtime};
 use super::reports::{Report, Sources, mismatch_diagnostic, text_of};
 use super::rows::Problem;
 use super::watchdog::Watchdog;
+use super::{Meter, host};
 use crate::content::{Catalog, Diagnostic, Diagnostics, ModSet, Place, SourceFile};
 use crate::schema::Value;
 use crate::state::State;
@@ -66,6 +67,7 @@ impl Vm {
             overrides: RefCell::default(),
             refusal: Cell::new(None),
             output: RefCell::new(Box::new(|line| drop(writeln!(std::io::stdout(), "{line}")))),
+            meter: RefCell::default(),
             limits: setup.limits,
             watchdog: Watchdog::new(lua.state(), setup.limits.time).map_err(|error| failed(&error))?,
         });
@@ -111,11 +113,19 @@ impl Vm {
         self.kernel.output.replace(output)
     }
 
+    /// Connects engines' budgets to `meter`.
+    pub fn attach(&self, meter: &Arc<Meter>) {
+        if !Arc::ptr_eq(&self.kernel.meter.borrow(), meter) {
+            self.kernel.meter.replace(meter.clone());
+        }
+    }
+
     /// Calls an entry of `runtime/main.lua`, and reads its result as plain data.
     pub fn call(&self, entry: &str, args: impl IntoLuaMulti) -> Result<Value, Diagnostics> {
         match self.kernel.call(&self.lua, entry, args).map_err(|report| self.failure(&report))? {
             mlua::Value::Nil => Ok(Value::Nil),
             mlua::Value::Boolean(flag) => Ok(flag.into()),
+            mlua::Value::Integer(whole) if whole != 0 => Ok((whole as f64).into()),
             result => (self.kernel.reader().read(&self.lua, &result))
                 .map_err(|mismatch| mismatch_diagnostic("the result", &mismatch).into()),
         }

@@ -1,5 +1,6 @@
 //! A running simulation: load, tick, capture, restore and reload. Knows nothing of players.
 
+mod game;
 mod hot_reload;
 mod load;
 mod options;
@@ -8,6 +9,7 @@ mod testing;
 
 use std::rc::Rc;
 
+pub use game::{Command, GameResult, Rules, Seat, Standing};
 pub use hot_reload::{HotReload, Notice};
 pub use options::Options;
 pub use testing::TestOutcome;

@@ -9,6 +9,7 @@ local sandbox = require "sandbox"
 local trials = require "trials"
 
 local kernel, set_thinker = native.kernel, native.bind "set_thinker"
+local report_search, must_stop_search = native.bind "report_search", native.bind "must_stop_search"
 local random = sandbox.globals.math.random
 
 local DEFAULT_NODES = 10000
@@ -47,11 +48,17 @@ function engines.link()
 end
 
 local function exhausted(budget, nodes)
-  return nodes >= budget.nodes
+  if type(nodes) ~= "number" then
+    errors.expect(false, "the nodes for budget:exhausted(nodes)", "a number", nodes)
+  end
+  return must_stop_search(kernel, nodes) or nodes >= budget.nodes
 end
 
-local function report(budget, depth, nodes)
-  budget.depth, budget.searched = depth, nodes
+local function report(_, depth, nodes)
+  if type(depth) ~= "number" or type(nodes) ~= "number" then
+    errors.fail("budget:report(depth, nodes) takes two numbers")
+  end
+  report_search(kernel, depth, nodes)
 end
 
 ---@param name string

@@ -15,6 +15,7 @@ local hidden = require "hidden"
 local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
+local playing = require "playing"
 local running = require "running"
 local space = require "space"
 local systems = require "systems"
@@ -36,6 +37,9 @@ local entries = {
   apply_patch = declarations.apply_patch,
   changed_locals = hidden.changes,
 }
+for name, entry in next, playing do
+  entries[name] = entry
+end
 
 ---@param position integer
 function entries.run_script(position)

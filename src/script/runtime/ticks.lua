@@ -60,6 +60,16 @@ local function step(task, argument)
 end
 ticks.step = step
 
+---Makes the check of `step` for a task that was run by other means.
+---@param task kernel.Task?
+function ticks.check_step(task)
+  if STRICT then
+    running.step = task
+    check_exposed()
+    running.step = nil
+  end
+end
+
 ---The first invariant that does not hold, and its reason.
 ---@return { task: kernel.Task, name: string }?, string?
 function ticks.broken_invariant()

@@ -1,16 +1,13 @@
 //! Keeps ticks to the clock.
 
 use std::str::FromStr;
-use std::thread;
 use std::time::{Duration, Instant};
 
-/// The longest that a run waits before it looks up again.
-const LONGEST_NAP: Duration = Duration::from_millis(20);
 /// A run that falls further behind than this, as when it was suspended, does not rush to catch up.
 const MOST_BEHIND: Duration = Duration::from_millis(250);
 const SLOWEST: f64 = 0.0001;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Speed {
     /// Game seconds per real second.
     Times(f64),
@@ -39,15 +36,15 @@ impl Pacer {
         Self { speed, last_due: Instant::now() }
     }
 
-    /// Whether it is time for a tick. If not, it has waited a little, and is to be asked again.
-    pub fn is_due(&mut self, tick_rate: f64) -> bool {
-        let Speed::Times(times) = self.speed else { return true };
-        let (now, due) = (Instant::now(), self.last_due + Duration::from_secs_f64(1.0 / (tick_rate * times)));
+    /// How long it is until the next tick. None means now, and counts that tick as played.
+    pub fn wait(&mut self, tick_rate: f64) -> Option<Duration> {
+        let Speed::Times(times) = self.speed else { return None };
+        let due = self.last_due + Duration::from_secs_f64(1.0 / (tick_rate * times.max(SLOWEST)));
+        let now = Instant::now();
         if now < due {
-            thread::sleep((due - now).min(LONGEST_NAP));
-            return false;
+            return Some(due - now);
         }
         self.last_due = if now - due > MOST_BEHIND { now } else { due };
-        true
+        None
     }
 }

@@ -1,0 +1,89 @@
+//! Going back: a human's undo, and any earlier tick of a recorded game. Also edits that a replay repeats.
+
+use std::time::Duration;
+
+use super::{Clocks, Event, Game, Playback, Seat};
+use crate::content::{Diagnostic, Diagnostics};
+use crate::schema::Value;
+use crate::snapshot::{Loss, Snapshot};
+
+const MOST_CHECKPOINTS: usize = 1_000;
+
+/// The game as it was just before a human's move.
+pub(super) struct Checkpoint {
+    seat: Seat,
+    world: Snapshot,
+    clocks: Option<Vec<Duration>>,
+}
+
+impl Game {
+    pub(super) fn checkpoint(&self, seat: Seat) -> Result<Checkpoint, Diagnostics> {
+        Ok(Checkpoint { seat, world: self.sim.capture()?, clocks: self.clocks.as_ref().map(Clocks::left) })
+    }
+
+    pub(super) fn keep(&mut self, checkpoint: Checkpoint) {
+        if self.checkpoints.len() == MOST_CHECKPOINTS {
+            self.checkpoints.pop_front();
+        }
+        self.checkpoints.push_back(checkpoint);
+    }
+
+    pub fn can_undo(&self, seat: Seat) -> bool {
+        self.checkpoints.iter().any(|checkpoint| checkpoint.seat == seat)
+    }
+
+    /// Takes back the last move of a human in a turn-based game, and all that followed it.
+    pub fn undo(&mut self, seat: Seat) -> Result<(), Diagnostics> {
+        let at = self.checkpoints.iter().rposition(|checkpoint| checkpoint.seat == seat);
+        let at = at.ok_or_else(|| Diagnostic::new(format!("seat {seat} has no move to take back")))?;
+        let (now, Checkpoint { world, clocks, .. }) = (self.sim.tick(), &self.checkpoints[at]);
+        self.sim.restore(world, Loss::Drop)?;
+        if let Some((clocks, left)) = self.clocks.as_ref().zip(clocks.clone()) {
+            clocks.reset(left);
+        }
+        self.went_back(now)
+    }
+
+    /// Goes back to the end of an earlier tick, by playing the recording up to it. What followed is forgotten.
+    pub fn rewind(&mut self, tick: u64) -> Result<(), Diagnostics> {
+        let now = self.sim.tick();
+        let mut recorder = self.recorder.take().ok_or_else(|| Diagnostic::new("the game is not recorded"))?;
+        let outcome = if (recorder.start.tick..=now).contains(&tick) {
+            recorder.replay.go_back(tick);
+            let (checkpoints, players) = (std::mem::take(&mut self.checkpoints), self.players.clone());
+            let (clocks, output) = (self.clocks.take(), self.sim.set_output(|_| {}));
+            let outcome = self.sim.restore(&recorder.start, Loss::Drop).and_then(|_| {
+                self.resume(&[])?;
+                Playback::new(&recorder.replay).repeat(self, tick)
+            });
+            drop(self.sim.set_output(output));
+            let seated = self.resume(&players);
+            (self.checkpoints, self.clocks) = (checkpoints, clocks);
+            outcome.and(seated)
+        } else {
+            let first = recorder.start.tick;
+            Err(Diagnostic::new(format!("the recording has the ticks {first} to {now}, not {tick}")).into())
+        };
+        self.recorder = Some(recorder);
+        outcome?;
+        self.went_back(now)
+    }
+
+    fn went_back(&mut self, from: u64) -> Result<(), Diagnostics> {
+        let tick = self.sim.tick();
+        self.checkpoints.retain(|checkpoint| checkpoint.world.tick < tick);
+        self.note(from, || Event::Undo { back_to: tick })?;
+        self.refresh()
+    }
+
+    /// Runs Lua between two ticks, as an inspector's edit, and records it. After an error nothing has changed.
+    pub fn debug(&mut self, code: &str) -> Result<Value, Diagnostics> {
+        let before = self.sim.capture()?;
+        let outcome = self.sim.eval(code).and_then(|value| self.sim.capture().map(|_| value));
+        match &outcome {
+            Ok(_) => self.note(before.tick, || Event::Debug { debug: code.into() })?,
+            Err(_) => drop(self.sim.restore(&before, Loss::Refuse)?),
+        }
+        self.refresh().and(outcome)
+    }
+}

@@ -1,0 +1,31 @@
+//! Players, clocks, the playroom and replays. Knows nothing of any front end.
+//!
+//! A [`Game`] plays on the caller's thread, as fast as it is stepped.
+
+mod clock;
+mod command_file;
+mod ending;
+mod game;
+mod history;
+mod json;
+mod pace;
+mod player;
+mod replay;
+mod series;
+mod turns;
+mod typed;
+mod watching;
+
+pub use clock::{Clocks, TimeControl};
+pub use command_file::CommandFile;
+pub use ending::{Ending, Termination};
+pub use game::{Game, Terms};
+pub use json::{from_json, to_json};
+pub use pace::{Pacer, Speed};
+pub use player::{Budget, Engine, EngineError, Player};
+pub use replay::{Entry, Event, Header, Playback, Replay};
+pub use series::{Series, Tally};
+pub use turns::{Refusal, Step};
+
+pub use crate::script::Meter;
+pub use crate::sim::{Command, GameResult, Rules, Seat, Standing};

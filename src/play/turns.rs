@@ -1,0 +1,301 @@
+//! The ticks of a game: who is asked for a move, when, and what becomes of it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::ending::Forfeit;
+use super::player::Mind;
+use super::{Budget, Command, Engine, Game, Player, Seat, Standing, Termination};
+use crate::Sim;
+use crate::content::{Diagnostic, Diagnostics};
+
+const DEFAULT_NODES: u64 = 10_000;
+/// A game may wait for a timer, so one tick without a move is no stall.
+const MOST_PASSES: u64 = 1_000;
+const MOST_QUIET_TICKS: u64 = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Ticked,
+    /// No tick passed, because it is the turn of this human.
+    Waiting(Seat),
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// The command's position among those that were given.
+    pub index: usize,
+    pub reason: String,
+}
+
+/// An engine's answer.
+pub(super) enum Choice {
+    Pass,
+    /// A move that the VM holds.
+    Held,
+    Given(Command),
+}
+
+impl Game {
+    /// Where a game with no limit of its own is taken to be endless.
+    pub const MOST_TICKS: u64 = 1_000_000;
+
+    /// Plays one tick, with the moves of the engines that are due. It fails if a script does or the game stalls.
+    pub fn step(&mut self) -> Result<Step, Diagnostics> {
+        match self.standing {
+            Standing::Over => {}
+            Standing::Turn(seat) if self.players[seat as usize - 1].is_human() => {
+                self.run_clock(Some(seat));
+                if self.check_flag(seat)? {
+                    return Ok(Step::Waiting(seat));
+                }
+            }
+            Standing::Turn(seat) if self.computers[seat as usize - 1].is_some() => self.engine_turn(seat)?,
+            Standing::Turn(_) => drop(self.play(&[])?),
+            Standing::Open => {
+                self.play(&[])?;
+                if self.quiet_ticks >= MOST_QUIET_TICKS && self.players.iter().any(Player::is_computer) {
+                    return Err(
+                        self.stalled(format!("it has been nobody's turn for {MOST_QUIET_TICKS} ticks"))
+                    );
+                }
+            }
+        }
+        Ok(if self.is_over() { Step::Over } else { Step::Ticked })
+    }
+
+    /// Steps until the game is over, a human is on move, or `ticks` have passed. Without `ticks`, a game that
+    /// outlasts [`Game::MOST_TICKS`] is an error.
+    pub fn play_out(&mut self, ticks: Option<u64>) -> Result<Step, Diagnostics> {
+        for _ in 0..ticks.unwrap_or(Self::MOST_TICKS) {
+            match self.step()? {
+                Step::Ticked => {}
+                other => return Ok(other),
+            }
+        }
+        ticks.map(|_| Step::Ticked).ok_or_else(Self::endless)
+    }
+
+    /// The error for a game that has outlasted [`Game::MOST_TICKS`].
+    pub fn endless() -> Diagnostics {
+        Diagnostic::new(format!("the game has not ended after {} ticks", Self::MOST_TICKS))
+            .help("end it with world:finish, or give it longer with --ticks".to_owned())
+            .into()
+    }
+
+    /// Plays one tick with these commands, then those of any real-time engines that are due. If there are
+    /// commands and all are refused, no tick passes and nothing changes.
+    pub fn play(&mut self, commands: &[Command]) -> Result<Vec<Refusal>, Diagnostics> {
+        let mut checkpoint = None;
+        if let Standing::Turn(seat) = self.standing
+            && self.players[seat as usize - 1].is_human()
+            && !commands.is_empty()
+            && self.check_flag(seat)?
+        {
+            checkpoint = Some(self.checkpoint(seat)?);
+        }
+        if self.is_over() {
+            let refusal = |index| Refusal { index, reason: "the game is over".into() };
+            return Ok((0..commands.len()).map(refusal).collect());
+        }
+        let tick = self.sim.tick() + 1;
+        let refusals = self.tick_with(tick, commands).inspect_err(|error| self.note_failure(tick, error))?;
+        if let Some(checkpoint) = checkpoint.filter(|_| refusals.len() < commands.len()) {
+            self.keep(checkpoint);
+        }
+        Ok(refusals)
+    }
+
+    fn tick_with(&mut self, tick: u64, commands: &[Command]) -> Result<Vec<Refusal>, Diagnostics> {
+        let mut refusals = Vec::new();
+        if commands.is_empty() && !(1..=self.players.len() as Seat).any(|seat| self.is_due(seat, tick)) {
+            let standing = self.sim.idle_tick()?;
+            return self.ticked(standing, None).map(|()| refusals);
+        }
+        self.sim.begin_tick()?;
+        let mut mover = None;
+        for (index, command) in commands.iter().enumerate() {
+            match self.apply(command.seat, Some(command))? {
+                Ok(()) => mover = Some(command.seat),
+                Err(reason) => refusals.push(Refusal { index, reason }),
+            }
+        }
+        if mover.is_none() && !commands.is_empty() {
+            return self.sim.cancel_tick().map(|()| refusals);
+        }
+        let forfeit = self.real_time_moves(tick)?;
+        let standing = self.sim.finish_tick()?;
+        self.ticked(standing, mover)?;
+        forfeit.filter(|_| !self.is_over()).map_or(Ok(()), |forfeit| self.forfeit(forfeit))?;
+        Ok(refusals)
+    }
+
+    fn is_due(&self, seat: Seat, tick: u64) -> bool {
+        let computer = self.computers[seat as usize - 1].as_ref();
+        !self.rules.is_turn_based && computer.is_some_and(|computer| tick.is_multiple_of(computer.interval))
+    }
+
+    /// Each engine sees the moves of the seats before it, so none is blamed for a clash that it could not see.
+    fn real_time_moves(&mut self, tick: u64) -> Result<Option<Forfeit>, Diagnostics> {
+        for seat in 1..=self.players.len() as Seat {
+            if !self.is_due(seat, tick) || self.sim.standing()? == Standing::Over {
+                continue;
+            }
+            let choice = match self.ask(seat) {
+                Ok(Choice::Pass) => continue,
+                Ok(choice) => choice,
+                Err(forfeit) => return Ok(Some(forfeit)),
+            };
+            if let Err(reason) = self.apply(seat, choice.given())? {
+                return self.illegal(seat, &choice, &reason).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Lets the engine on move decide, without playing its move yet: the next step does that.
+    pub fn think(&mut self) -> Result<(), Diagnostics> {
+        if let Standing::Turn(seat) = self.standing
+            && self.choice.is_none()
+            && self.computers[seat as usize - 1].is_some()
+        {
+            self.run_clock(Some(seat));
+            let answer = self.ask(seat);
+            self.run_clock(None);
+            if self.check_flag(seat)? {
+                match answer {
+                    Ok(choice) => self.choice = Some(choice),
+                    Err(forfeit) => self.forfeit(forfeit)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn engine_turn(&mut self, seat: Seat) -> Result<(), Diagnostics> {
+        self.think()?;
+        let Some(choice) = self.choice.take() else { return Ok(()) };
+        let refusal = match &choice {
+            Choice::Pass => return self.pass(seat),
+            Choice::Held if self.recorder.is_none() => match self.sim.held_tick(seat)? {
+                Ok(standing) => self.ticked(standing, Some(seat)).map(|()| None)?,
+                Err(reason) => Some(reason),
+            },
+            _ => self.play(&[self.command_of(seat, &choice)?])?.pop().map(|refusal| refusal.reason),
+        };
+        if let Some(reason) = refusal {
+            return self.forfeit(self.illegal(seat, &choice, &reason)?);
+        }
+        self.played = Some((seat, choice));
+        Ok(())
+    }
+
+    /// The move that an engine made on its turn in the last tick.
+    pub fn engine_move(&self) -> Result<Option<Command>, Diagnostics> {
+        self.played.as_ref().map(|(seat, choice)| self.command_of(*seat, choice)).transpose()
+    }
+
+    fn pass(&mut self, seat: Seat) -> Result<(), Diagnostics> {
+        self.play(&[])?;
+        self.passes += 1;
+        if self.passes < MOST_PASSES || self.is_over() {
+            return Ok(());
+        }
+        let name = self.players[seat as usize - 1].name.escape_debug();
+        Err(self.stalled(format!("seat {seat} (`{name}`) has had no move {MOST_PASSES} times in a row")))
+    }
+
+    fn stalled(&self, cause: String) -> Diagnostics {
+        Diagnostic::new(format!("the game has stalled: {cause}"))
+            .note(format!("tick {}", self.sim.tick()))
+            .help("when no move is left, pass the turn on or end the game with world:finish".to_owned())
+            .into()
+    }
+
+    fn ask(&mut self, seat: Seat) -> Result<Choice, Forfeit> {
+        let Some(computer) = &mut self.computers[seat as usize - 1] else { return Ok(Choice::Pass) };
+        let nodes = self.terms.nodes.or(self.clocks.is_none().then_some(DEFAULT_NODES));
+        self.meter.begin(self.clocks.as_ref().map(|clocks| {
+            // However long the clock, a thought must end within the limit on one call.
+            let allowance = clocks.allowance(seat);
+            self.sim.options().limits.time.map_or(allowance, |limit| allowance.min(limit / 2))
+        }));
+        self.played = None;
+        let answer = match &mut computer.mind {
+            Mind::Lua(name) => (self.sim)
+                .think(name, seat, nodes.map_or(f64::INFINITY, |nodes| nodes as f64), &self.meter)
+                .map(|has_move| if has_move { Choice::Held } else { Choice::Pass }),
+            Mind::Rust(engine) => {
+                ask_rust(&mut **engine, &self.sim, seat, &Budget { nodes, meter: &self.meter })
+            }
+        };
+        answer.map_err(|error| Forfeit::by_error(seat, error))
+    }
+
+    /// Without a command, the held move is applied.
+    fn apply(&mut self, seat: Seat, command: Option<&Command>) -> Result<Result<(), String>, Diagnostics> {
+        let held =
+            (command.is_none() && self.recorder.is_some()).then(|| self.sim.held_move(seat)).transpose()?;
+        let verdict = self.sim.apply(seat, command);
+        self.has_input = true;
+        // One that made a script fail is recorded too, so that the replay fails alike.
+        if let Some(command) = command.or(held.as_ref()).filter(|_| !matches!(verdict, Ok(Err(_)))) {
+            self.note(self.sim.tick(), || command.into())?;
+        }
+        verdict
+    }
+
+    fn command_of(&self, seat: Seat, choice: &Choice) -> Result<Command, Diagnostics> {
+        choice.given().map_or_else(|| self.sim.held_move(seat), |command| Ok(command.clone()))
+    }
+
+    fn illegal(&self, seat: Seat, choice: &Choice, why: &str) -> Result<Forfeit, Diagnostics> {
+        let name = self.players[seat as usize - 1].name.escape_debug();
+        let fault = Diagnostic::new(format!("the engine `{name}` played an illegal command: {why}"))
+            .note(format!("seat {seat}, tick {}: {}", self.sim.tick(), self.command_of(seat, choice)?));
+        let reason = format!("seat {seat} forfeits by an illegal command: {why}");
+        Ok(Forfeit { seat, termination: Termination::IllegalMove, reason, fault: Some(fault.into()) })
+    }
+
+    /// Whether the seat still has time. If not, it has now lost.
+    fn check_flag(&mut self, seat: Seat) -> Result<bool, Diagnostics> {
+        if self.clocks.as_ref().is_some_and(|clocks| clocks.has_run_out(seat)) {
+            self.forfeit(Forfeit::on_time(seat))?;
+        }
+        Ok(!self.is_over())
+    }
+
+    fn ticked(&mut self, standing: Standing, mover: Option<Seat>) -> Result<(), Diagnostics> {
+        (self.standing, self.choice, self.played) = (standing, None, None);
+        self.run_clock(None);
+        if let Some(seat) = mover {
+            (self.quiet_ticks, self.passes, self.has_input) = (0, 0, true);
+            self.clocks.iter().for_each(|clocks| clocks.add_increment(seat));
+        } else if self.rules.is_turn_based {
+            self.quiet_ticks += 1;
+        }
+        self.note_tick()
+    }
+}
+
+impl Choice {
+    fn given(&self) -> Option<&Command> {
+        if let Self::Given(command) = self { Some(command) } else { None }
+    }
+}
+
+fn ask_rust(
+    engine: &mut dyn Engine,
+    sim: &Sim,
+    seat: Seat,
+    budget: &Budget<'_>,
+) -> Result<Choice, Diagnostics> {
+    // The engine can only read the simulation, and is never asked again after a panic.
+    let answer = catch_unwind(AssertUnwindSafe(|| engine.think(sim, seat, budget)));
+    match answer.unwrap_or_else(|_| Err("the engine panicked".into())) {
+        Ok(command) => Ok(command.map_or(Choice::Pass, |command| Choice::Given(Command { seat, ..command }))),
+        Err(error) => {
+            Err(error.downcast().map_or_else(|other| Diagnostic::new(other.to_string()).into(), |own| *own))
+        }
+    }
+}
