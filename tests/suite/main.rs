@@ -3,6 +3,7 @@
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;
+mod horizons;
 mod hot_reload;
 mod kernel;
 mod limits;

@@ -1,0 +1,3 @@
+name: economy
+version: 1.0.0
+tick_rate: 16

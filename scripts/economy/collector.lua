@@ -1,0 +1,257 @@
+local tm = require "tidemill"
+local places = require "economy.places"
+local routes = require "economy.routes"
+local world = tm.world
+
+local WORK_SECONDS = 1
+local REST_SECONDS = 2
+-- A known way is looked for again after this long, in case a road has been built since.
+local ROUTE_SECONDS = 300
+local NO_ROUTE_SECONDS = 20
+-- To a collector that prefers full sources, a full one seems this many cells nearer than an empty one.
+local PULL_OF_FULL_SOURCE = 100
+
+---@class Way
+---@field there string? Absent if the source cannot be reached.
+---@field back string?
+---@field expires integer
+
+---@class Collector: tm.View
+---@field prefers "nearest"|"fullest"|"random"
+---@field home tm.Entity?
+---@field phase "resting"|"fetching"|"working"|"returning"
+---@field source tm.Entity?
+---@field good Good
+---@field claim integer
+---@field claimed_from tm.Entity?
+---@field promised_to tm.Entity?
+---@field ways table<tm.Entity, Way>
+
+---@param tally table<Good, integer>
+---@param good Good
+---@param delta integer
+local function add_to(tally, good, delta)
+  local sum = (tally[good] or 0) + delta
+  tally[good] = sum > 0 and sum or nil
+end
+
+---@param self Collector
+local function release_source(self)
+  local storage = self.claimed_from and world:get(self.claimed_from, "Storage")
+  if storage then
+    add_to(storage.outgoing, self.good, -self.claim)
+  end
+  self.claimed_from = nil
+end
+
+---@param self Collector
+local function release_claim(self)
+  release_source(self)
+  local storage = self.promised_to and world:get(self.promised_to, "Storage")
+  if storage then
+    add_to(storage.incoming, self.good, -self.claim)
+  end
+  self.promised_to, self.claim = nil, 0
+end
+
+---Ways start at the door where the collector waits, so a new door makes them useless.
+---@param self Collector
+---@return boolean found
+local function go_to_door(self)
+  local position = world:get(self.entity, "Position")
+  local x, y = position.x, position.y
+  local found = places.put_at_door(self.entity, self.home)
+  if position.x ~= x or position.y ~= y then
+    self.ways = {}
+  end
+  return found
+end
+
+---@param self Collector
+---@param source tm.Entity
+---@return Way
+local function way_to(self, source)
+  local way = self.ways[source]
+  if not way or way.expires <= world:tick() then
+    local there = world:get(self.entity, "Walker"):route_beside(source)
+    local expires = world:tick() + tm.ticks(there and ROUTE_SECONDS or NO_ROUTE_SECONDS)
+    way = { there = there, back = there and routes.reverse(there), expires = expires }
+    self.ways[source] = way
+  end
+  return way
+end
+
+---The best source of one good.
+---@param self Collector
+---@param want Want
+---@param to_beat number The rank of the best source so far; lower is better.
+---@return tm.Entity? source
+---@return number rank
+local function best_source(self, want, to_beat)
+  local good, sources, prefers = want.good, want.sources, self.prefers
+  local best
+  for i = 1, #sources do
+    local storage = world:get(sources[i], "Storage")
+    local holder = storage and storage:holder()
+    local free = holder and (holder.stock[good] or 0) - (holder.outgoing[good] or 0) or 0
+    if free > 0 then
+      local rank = want.distances[i]
+      if prefers == "random" then
+        rank = math.random()
+      elseif prefers == "fullest" then
+        rank = rank - PULL_OF_FULL_SOURCE * free / (free + holder:room(good))
+      end
+      if (rank < to_beat or rank == to_beat and not best) and way_to(self, sources[i]).there then
+        best, to_beat = sources[i], rank
+      end
+    end
+  end
+  return best, to_beat
+end
+
+---@param self Collector
+---@param store Storage The one that holds its home's goods.
+---@return tm.Entity? source
+---@return Good good
+local function choose_job(self, store)
+  local wants = world:get(self.home, "Collecting"):survey()
+  local best, best_good, best_rank = nil, "", math.huge
+  for i = 1, #wants do
+    local good = wants[i].good
+    if store:room(good) > (store.incoming[good] or 0) then
+      local source, rank = best_source(self, wants[i], best_rank)
+      if source and (rank < best_rank or store:amount(good) < store:amount(best_good)) then
+        best, best_good, best_rank = source, good, rank
+      end
+    end
+  end
+  return best, best_good
+end
+
+---Claims as much as the source has free, home has room for, and the collector can carry.
+---@param self Collector
+---@param store Storage
+local function stake_claim(self, store)
+  local good, storage = self.good, world:get(self.source, "Storage")
+  local holder = storage and storage:holder()
+  if holder then
+    local free = holder:amount(good) - (holder.outgoing[good] or 0)
+    local room = store:room(good) - (store.incoming[good] or 0)
+    local claim = math.max(0, math.min(free, room, world:get(self.entity, "Storage"):room(good)))
+    self.claim, self.claimed_from, self.promised_to = claim, holder.entity, store.entity
+    add_to(holder.outgoing, good, claim)
+    add_to(store.incoming, good, claim)
+  end
+end
+
+---@param self Collector
+---@return Storage?
+local function home_store(self)
+  local storage = self.home and world:get(self.home, "Storage")
+  return storage and storage:holder()
+end
+
+---@param self Collector
+local function rest(self)
+  self.phase = "resting"
+  world:after(tm.ticks(REST_SECONDS), self.entity, "rested")
+end
+
+---@param self Collector
+local function search(self)
+  local store = home_store(self)
+  if not store then
+    return
+  end
+  local walker, producer = world:get(self.entity, "Walker"), world:get(self.home, "Producer")
+  local has_door = world:cost(walker.grid, walker:origin()) > 0 or go_to_door(self)
+  if has_door and not (producer and producer.paused) then
+    local source, good = choose_job(self, store)
+    if source then
+      self.phase, self.source, self.good = "fetching", source, good
+      stake_claim(self, store)
+      return walker:follow(self.ways[source].there)
+    end
+  end
+  rest(self)
+end
+
+---@param self Collector
+local function pick_up(self)
+  local store = home_store(self)
+  release_claim(self)
+  if store then
+    stake_claim(self, store)
+  end
+  local holder = self.claimed_from and world:get(self.claimed_from, "Storage")
+  release_source(self)
+  self.phase = "returning"
+  world:get(self.entity, "Walker"):follow(self.ways[self.source].back)
+  if holder then
+    holder:give(world:get(self.entity, "Storage"), self.good, self.claim)
+  end
+end
+
+---What does not fit at home is lost.
+---@param self Collector
+local function unload(self)
+  local load, store, good = world:get(self.entity, "Storage"), home_store(self), self.good
+  release_claim(self)
+  if not self.ways[self.source] then
+    self.ways = {} -- It came back by a detour, and so perhaps to another door.
+  end
+  rest(self)
+  if store then
+    load:give(store, good, math.huge)
+  end
+  load:create(good, -load:amount(good))
+end
+
+tm.component("Collector", {
+  doc = "Fetches goods for a building with Collecting, which adds this to units that lack it.",
+  requires = { "Storage", "Walker" },
+  config = { prefers = tm.enum({ "nearest", "fullest", "random" }, { doc = "How it chooses a source." }) },
+  state = {
+    home = tm.entity { doc = "The building it works for." },
+    phase = tm.enum({ "resting", "fetching", "working", "returning" }, { doc = "What it is doing." }),
+    source = tm.entity { doc = "Where it is going, or last went." },
+    good = tm.key { doc = "What it is fetching." },
+    claim = tm.int { doc = "How much of it." },
+    claimed_from = tm.entity { doc = "Whose `outgoing` counts the claim." },
+    promised_to = tm.entity { doc = "Whose `incoming` counts the claim." },
+    ways = tm.map(
+      tm.entity(),
+      tm.record { there = tm.optional(tm.text()), back = tm.optional(tm.text()), expires = tm.int() },
+      { doc = "The routes it knows, by source. They are state, because an old one may not be the best." }
+    ),
+  },
+  ---@param self Collector
+  init = function(self)
+    world:after(1, self.entity, "rested")
+  end,
+  remove = release_claim,
+  on = {
+    rested = search,
+    worked = pick_up,
+    ---@param self Collector
+    arrived = function(self)
+      if self.phase == "fetching" then
+        self.phase = "working"
+        world:after(tm.ticks(WORK_SECONDS), self.entity, "worked")
+      elseif self.phase == "returning" then
+        unload(self)
+      end
+    end,
+    ---@param self Collector
+    blocked = function(self)
+      local walker = world:get(self.entity, "Walker")
+      release_source(self)
+      self.ways[self.source], self.phase = nil, "returning"
+      if not walker:follow(walker:route_beside(self.home)) then
+        -- Walled in: rather than stand there for ever, it turns up at home.
+        go_to_door(self)
+        unload(self)
+      end
+    end,
+  },
+})
