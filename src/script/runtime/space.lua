@@ -135,7 +135,10 @@ end
 local function reject_options(options)
   for key in order.pairs(options) do
     if not PATH_OPTIONS[key] then
-      errors.fail(("world:path has no option `%s`"):format(errors.label(key)), errors.suggest(key, PATH_OPTIONS))
+      errors.fail(
+        ("world:path has no option `%s`"):format(errors.label(key)),
+        errors.suggest(key, PATH_OPTIONS)
+      )
     end
   end
 end

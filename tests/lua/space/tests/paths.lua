@@ -94,8 +94,10 @@ local function find(trip)
 end
 
 local function check_random_trip(t)
-  local trip = { x0 = random(WIDTH) - 1, y0 = random(HEIGHT) - 1, x1 = random(-2, WIDTH), y1 = random(-2, HEIGHT) }
-  trip.options = { diagonal = random(2) == 1, adjacent = random(2) == 1, width = random(3), height = random(3) }
+  local trip =
+    { x0 = random(WIDTH) - 1, y0 = random(HEIGHT) - 1, x1 = random(-2, WIDTH), y1 = random(-2, HEIGHT) }
+  trip.options =
+    { diagonal = random(2) == 1, adjacent = random(2) == 1, width = random(3), height = random(3) }
   local expected, cells, cost = dijkstra(trip), find(trip)
   t.equal(cells ~= nil, expected ~= nil)
   if not cells then
@@ -106,7 +108,10 @@ local function check_random_trip(t)
     walked = walked + step_cost(trip, x, y, cells[position], cells[position + 1])
     x, y = cells[position], cells[position + 1]
   end
-  t.equal({ is_end(trip, x, y), math.abs(cost - expected) < 1e-9, math.abs(cost - walked) < 1e-9 }, { true, true, true })
+  t.equal(
+    { is_end(trip, x, y), math.abs(cost - expected) < 1e-9, math.abs(cost - walked) < 1e-9 },
+    { true, true, true }
+  )
   trip.options.max_cost = cost
   t.equal(find(trip), cells)
   trip.options.max_cost = math.max(cost - 1e-10, 0)

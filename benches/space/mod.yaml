@@ -1,0 +1,1 @@
+settings: {case: nearest, size: 1000, questions: 1000}
