@@ -3,6 +3,8 @@
 //! Start with [`Sim`].
 
 pub mod content;
+#[cfg(feature = "cli")]
+pub mod import;
 pub mod play;
 pub mod schema;
 mod script;

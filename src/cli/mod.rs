@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod destination;
 mod diff;
+mod import;
 mod interrupt;
 mod new;
 mod players;
@@ -52,6 +53,7 @@ enum Command {
     Test(test::Test),
     Replay(replay::ReplayCommand),
     Diff(diff::Diff),
+    Import(import::Import),
 }
 
 /// How a command ends. An error is shown on standard error, and the status is then 1.
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Show(show) => show.execute(&limits),
         Command::Test(test) => test.execute(&limits),
         Command::Replay(replay) => replay.execute(&limits),
+        Command::Import(import) => import.execute(&limits),
         Command::Diff(diff) => diff.execute(),
     };
     outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {

@@ -11,9 +11,9 @@ use walkdir::WalkDir;
 use super::Diagnostic;
 
 pub const MANIFEST: &str = "mod.yaml";
-const MAX_FILE_BYTES: u64 = 16 << 20;
-const MAX_MOD_BYTES: u64 = 256 << 20;
-const MAX_FOLDER_ENTRIES: usize = 200_000;
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+pub const MAX_MOD_BYTES: u64 = 256 << 20;
+pub const MAX_FOLDER_ENTRIES: usize = 200_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {

@@ -37,3 +37,21 @@ pub(crate) use files::{is_leftover, is_source};
 pub use layers::Merged;
 pub use mods::{Mod, ModSet, Script};
 pub use source::{Place, SourceFile};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    files::{MAX_FILE_BYTES, MAX_FOLDER_ENTRIES, MAX_MOD_BYTES, children, unreadable},
+    node::{Body, Looks, Node, Scalar},
+};
+
+/// The documents of a YAML file that belongs to no mod.
+#[cfg(feature = "cli")]
+pub(crate) fn read_yaml(path: &std::path::Path) -> Result<Vec<Node>, Diagnostics> {
+    let mut reader = files::Reader::default();
+    reader.read_file(path, String::new());
+    let mut documents = Vec::new();
+    for file in reader.files {
+        let file = SourceFile::decode(file.path, file.inner, &file.bytes)?;
+        documents = yaml::parse(&file, &mut reader.errors).documents;
+    }
+    reader.errors.into_iter().collect::<Diagnostics>().or_ok(documents)
+}

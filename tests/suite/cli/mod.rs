@@ -2,6 +2,8 @@
 
 mod check;
 mod determinism;
+mod import;
+mod import_corpus;
 mod kills;
 mod new;
 mod run;
