@@ -88,7 +88,11 @@ pub fn explain(connection: &Connection, error: &rusqlite::Error) -> Diagnostic {
         }
         _ => {
             let table = message.strip_prefix("no such table: ");
-            let help = table.and_then(|table| suggest(table, table_names(connection).ok()?));
+            let help = table.map(|table| {
+                let known = table_names(connection).unwrap_or_default();
+                suggest(table, known)
+                    .unwrap_or_else(|| "the data holds no tables at all; is its file empty?".into())
+            });
             Diagnostic::new(format!("SQLite says: {message}")).help(help)
         }
     }
@@ -156,7 +160,7 @@ fn select(connection: &Connection, sql: &str, most_bytes: usize) -> Result<(Rows
         let help = "select the column, and match it with `where: {column: $outer}` beside `sql`".to_owned();
         return Err(Diagnostic::new("a query takes no parameters").help(help));
     }
-    let columns: Vec<_> = statement.column_names().into_iter().map(String::from).collect();
+    let columns: Vec<_> = statement.column_names().map(String::from).collect();
     let (mut cursor, mut rows, mut bytes) = (statement.raw_query(), Vec::new(), 0);
     while let Some(row) = cursor.next().map_err(failed)? {
         let cells = (0..columns.len()).map(|column| row.get_ref(column).map(Cell::from));
