@@ -22,7 +22,7 @@ macro_rules! c_types {
 }
 
 c_types!(() => "void", bool => "bool", i32 => "int32_t", u32 => "int32_t", f64 => "double", Handle => "int32_t",
-    ComponentId => "int32_t", QueryId => "int32_t", *mut f64 => "double *", *mut EntityId => "void **",
+    ComponentId => "int32_t", QueryId => "int32_t", *mut f64 => "double *", *const u32 => "int32_t *", *mut EntityId => "void **",
     Text => "const char *");
 
 /// The start of a Lua string. Its length is the next argument.
@@ -131,15 +131,30 @@ functions! { kernel, state;
     }
 
     /// 0 when refused.
-    fn spawn(template: u32) -> f64 {
+    fn spawn(template: u32, is_staged: bool) -> f64 {
+        if !is_staged {
+            state.discard_stage();
+        }
         kernel.settle(state.spawn(template.checked_sub(1))).map_or(0.0, EntityId::to_number)
+    }
+
+    fn template_of(entity: f64) -> u32 {
+        state.store.identity(slot_of(entity)).template.map_or(0, |position| position + 1)
+    }
+
+    fn has_default_row(component: ComponentId) -> bool {
+        state.prototypes.row(None, component).is_some()
     }
 
     fn despawn(entity: f64) -> bool {
         kernel.settle(state.despawn(slot_of(entity))).is_some()
     }
 
-    fn add(entity: f64, component: ComponentId) -> bool {
+    /// Without a staged row, the component must have a default one.
+    fn add(entity: f64, component: ComponentId, is_staged: bool) -> bool {
+        if !is_staged {
+            state.discard_stage();
+        }
         kernel.settle(state.add(slot_of(entity), component)).is_some()
     }
 
@@ -164,6 +179,16 @@ functions! { kernel, state;
         let ids = state.store.members(query).iter().filter_map(|slot| state.store.id(slot));
         // SAFETY: the runtime passes an array of its own, with no more than its length.
         unsafe { write_keys(keys, capacity, ids) }
+    }
+
+    /// How many rows the query's `position`th archetype has; -1 past the last one.
+    fn chunk_len(query: QueryId, position: u32) -> i32 {
+        state.store.chunk(query, position as usize).map_or(-1, |slots| slots.len() as i32)
+    }
+
+    /// The slot of each of those rows, until the next structural change.
+    fn chunk_slots(query: QueryId, position: u32) -> *const u32 {
+        state.store.chunk(query, position as usize).unwrap_or_default().as_ptr()
     }
 
     /// Clears the watcher's marks, and lists those of the query's members that had one.

@@ -6,6 +6,7 @@ use super::kernel::Kernel;
 use super::reports::{Report, mismatch_text};
 use crate::schema::{ComponentId, Fill, Mismatch, Value, conform};
 use crate::state::Handle;
+use crate::store::stride;
 
 /// Why data did not become a row.
 pub enum Problem {
@@ -28,6 +29,11 @@ impl Problem {
             Self::Script(report) => report.message.clone(),
         }
     }
+}
+
+fn padded(mut row: Vec<f64>) -> Vec<f64> {
+    row.resize(stride(row.len()), 0.0);
+    row
 }
 
 impl Kernel {
@@ -81,7 +87,7 @@ impl Kernel {
         if self.registry().schema(id).config_cell().is_some() {
             row.push(self.store_config(lua, id, fields, new_handle())?.to_cell());
         }
-        Ok(row)
+        Ok(padded(row))
     }
 
     fn state_cells(
@@ -160,7 +166,7 @@ impl Kernel {
                 None => self.own_config(lua, id, &fields, over)?.to_cell(),
             });
         }
-        self.state.borrow_mut().stage_row(id, &row);
+        self.state.borrow_mut().stage_row(id, &padded(row));
         Ok(())
     }
 }

@@ -17,6 +17,7 @@ impl State {
     }
 
     /// Drops the rows that were staged and not used.
+    #[inline]
     pub fn discard_stage(&mut self) {
         for (component, row) in self.stage.rows() {
             self.handles.release_cells(row, &self.handle_cells[component.index()]);
@@ -36,12 +37,10 @@ impl State {
         }
         self.check_shape(archetype)?;
         let slot_count = self.store.identities().len();
-        let fill = |component, row: &mut [f64]| {
-            let source = self.stage.row(component).or_else(|| self.prototypes.row(template, component));
-            let source = source.unwrap_or_default();
-            row[..source.len()].copy_from_slice(source);
+        let rows = |component| {
+            self.stage.row(component).or_else(|| self.prototypes.row(template, component)).unwrap_or_default()
         };
-        let id = self.store.spawn(archetype, template, fill).ok_or(Refusal::Full)?;
+        let id = self.store.spawn(archetype, template, rows).ok_or(Refusal::Full)?;
         self.stage.clear();
         self.nearby.note(id.slot());
         self.undo.log(|| Undo::Spawn { slot: id.slot(), slot_count });
@@ -58,10 +57,15 @@ impl State {
         let rows =
             self.store.components(archetype).iter().filter_map(|&id| Some((id, self.store.row(slot, id)?)));
         if self.undo.is_open() {
-            let cells = rows.flat_map(|(_, row)| row).copied().collect();
-            self.undo.log(|| Undo::Despawn { slot, identity: self.store.identity(slot), archetype, cells });
+            let rows = rows.map(|(_, row)| row.to_vec()).collect();
+            self.undo.log(|| Undo::Despawn { slot, identity: self.store.identity(slot), archetype, rows });
         } else {
-            rows.for_each(|(id, row)| self.handles.release_cells(row, &self.handle_cells[id.index()]));
+            for &id in self.store.components(archetype) {
+                let cells = &self.handle_cells[id.index()];
+                if let Some(row) = cells.first().and_then(|_| self.store.row(slot, id)) {
+                    self.handles.release_cells(row, cells);
+                }
+            }
             self.marks.forget(slot);
         }
         self.store.despawn(slot);
@@ -69,10 +73,12 @@ impl State {
         Ok(())
     }
 
-    /// Gives the living entity in `slot` the staged row of a component that it lacks.
+    /// Gives the living entity in `slot` a component that it lacks: the staged row, or else its prototype.
     pub fn add(&mut self, slot: u32, component: ComponentId) -> Result<(), Refusal> {
         let (source, target) = self.step(slot, component)?;
-        self.store.reshape(slot, target, self.stage.row(component).unwrap_or_default());
+        let prototype = || self.prototypes.row(self.store.identity(slot).template, component);
+        let row = self.stage.row(component).or_else(prototype).unwrap_or_default();
+        self.store.reshape(slot, target, row);
         self.stage.clear();
         self.nearby.note(slot);
         self.undo.log(|| Undo::Reshape { slot, archetype: source, lost_row: Vec::new() });
@@ -98,6 +104,7 @@ impl State {
     }
 
     /// The entity's archetype now, and once it has gained or lost `component`.
+    #[inline]
     fn step(&mut self, slot: u32, component: ComponentId) -> Result<(ArchetypeId, ArchetypeId), Refusal> {
         self.permit()?;
         let source = self.store.archetype(slot);
@@ -106,6 +113,7 @@ impl State {
         Ok((source, target))
     }
 
+    #[inline]
     fn check_shape(&self, archetype: ArchetypeId) -> Result<(), Refusal> {
         let is_storable =
             || self.store.components(archetype).len() <= crate::schema::Registry::MAX_PER_ENTITY;

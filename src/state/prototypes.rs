@@ -3,7 +3,7 @@
 use crate::schema::ComponentId;
 use crate::store::ArchetypeId;
 
-/// Rows prepared at load. Their handles are constants, so a plain copy is a new component.
+/// Rows prepared at load. Each is a stride long and its handles are constants, so a plain copy is a new component.
 #[derive(Default)]
 pub struct Prototypes {
     /// For each component, its row without any data; none if it needs some.

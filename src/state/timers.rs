@@ -52,7 +52,11 @@ impl Timers {
     }
 
     /// One of the timers of the entity in `slot`.
+    #[inline]
     pub(super) fn any_of(&self, slot: u32) -> Option<u64> {
+        if self.by_slot.is_empty() {
+            return None;
+        }
         self.by_slot.range((slot, 0)..).next().filter(|(owner, _)| *owner == slot).map(|(_, id)| *id)
     }
 

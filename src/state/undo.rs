@@ -20,7 +20,7 @@ pub enum Access {
 pub(super) enum Undo {
     Cell { slot: u32, component: ComponentId, cell: usize, old: f64 },
     Spawn { slot: u32, slot_count: usize },
-    Despawn { slot: u32, identity: Identity, archetype: ArchetypeId, cells: Vec<f64> },
+    Despawn { slot: u32, identity: Identity, archetype: ArchetypeId, rows: Vec<Vec<f64>> },
     Reshape { slot: u32, archetype: ArchetypeId, lost_row: Vec<f64> },
     Book { id: u64 },
     Cancel(Booking),
@@ -119,10 +119,9 @@ impl State {
                 }
             }
             Undo::Spawn { slot, slot_count } => self.store.undo_spawn(slot, slot_count),
-            Undo::Despawn { slot, identity, archetype, cells } => {
-                let mut cells = cells.into_iter();
-                let fill = |_, row: &mut [f64]| row.fill_with(|| cells.next().unwrap_or_default());
-                self.store.undo_despawn(slot, identity, archetype, fill);
+            Undo::Despawn { slot, identity, archetype, rows } => {
+                let mut rows = rows.iter();
+                self.store.undo_despawn(slot, identity, archetype, |_| rows.next().map_or(&[], |row| row));
             }
             Undo::Reshape { slot, archetype, lost_row } => self.store.reshape(slot, archetype, &lost_row),
             Undo::Book { id } => {

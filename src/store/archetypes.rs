@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
+use legion::World;
 use rustc_hash::FxHashMap;
 
-use super::columns::{Columns, Layout, stride};
+use super::columns::{Columns, stride};
 use super::queries::{Queries, QueryId};
 use crate::schema::{ComponentId, Registry};
 
@@ -26,57 +27,61 @@ pub struct Archetype {
     pub conflict: Option<String>,
     /// The queries that its entities match, in ascending order.
     pub queries: Vec<QueryId>,
+    pub columns: Columns,
     /// For every declared component, where its column starts, or null. Scripts read this in place.
-    pub columns: Rc<[Cell<*mut f64>]>,
-    /// The slot of each row.
+    pub starts: Rc<[Cell<*mut f64>]>,
+    /// The slot of each living row.
     pub slots: Vec<u32>,
-    /// The cells of one entity's rows together.
-    pub cells: usize,
-    pub layout: Layout,
-}
-
-impl Archetype {
-    #[inline]
-    pub fn column(&self, component: ComponentId) -> Option<*mut f64> {
-        Some(self.columns[component.index()].get()).filter(|column| !column.is_null())
-    }
+    /// The step that was taken from here last, which loops take again and again.
+    last_step: Option<(ComponentId, ArchetypeId)>,
 }
 
 pub struct Archetypes {
+    world: World,
     registry: Rc<Registry>,
     strides: Vec<usize>,
     all: Vec<Archetype>,
     by_components: FxHashMap<Vec<ComponentId>, ArchetypeId>,
     steps: FxHashMap<(ArchetypeId, ComponentId), ArchetypeId>,
+    bytes: usize,
 }
 
 impl Archetypes {
-    pub fn new(registry: Rc<Registry>, columns: &mut Columns) -> Self {
-        let strides = registry.ids().map(|id| stride(registry.schema(id).cell_count())).collect();
-        let mut archetypes =
-            Self { registry, strides, all: Vec::new(), by_components: <_>::default(), steps: <_>::default() };
-        let resources =
-            archetypes.registry.ids().filter(|&id| archetypes.registry.schema(id).is_resource).collect();
-        archetypes.all = vec![
-            archetypes.build(ArchetypeId::EMPTY, Vec::new()),
-            archetypes.build(ArchetypeId::RESOURCES, resources),
-        ];
-        archetypes.by_components.insert(Vec::new(), ArchetypeId::EMPTY);
-        archetypes.clear(columns);
+    pub fn new(registry: Rc<Registry>) -> Self {
+        let resources: Vec<_> = registry.ids().filter(|&id| registry.schema(id).is_resource).collect();
+        let mut archetypes = Self {
+            world: World::default(),
+            strides: registry.ids().map(|id| stride(registry.schema(id).cell_count())).collect(),
+            registry,
+            all: Vec::new(),
+            by_components: FxHashMap::from_iter([(Vec::new(), ArchetypeId::EMPTY)]),
+            steps: FxHashMap::default(),
+            bytes: 0,
+        };
+        archetypes.push(Vec::new());
+        archetypes.push(resources.clone());
+        // Each resource is a legion entity of its own, as one entity could hold only 128.
+        for resource in resources {
+            let mut columns = Columns::new([(resource, archetypes.stride(resource))].into_iter());
+            columns.grow(&mut archetypes.world);
+            archetypes.get(ArchetypeId::RESOURCES).starts[resource.index()].set(columns.list[0].start);
+        }
         archetypes
     }
 
-    fn build(&self, id: ArchetypeId, components: Vec<ComponentId>) -> Archetype {
-        Archetype {
-            id,
+    fn push(&mut self, components: Vec<ComponentId>) -> &mut Archetype {
+        self.bytes += 1024 + 16 * self.strides.len();
+        let archetype = Archetype {
+            id: ArchetypeId(self.all.len() as u32),
             conflict: self.registry.conflicts(&components).into_iter().next().map(|(_, reason)| reason),
             queries: Vec::new(),
-            columns: self.strides.iter().map(|_| Cell::new(null_mut())).collect(),
+            columns: Columns::new(components.iter().map(|&component| (component, self.stride(component)))),
+            starts: self.strides.iter().map(|_| Cell::new(null_mut())).collect(),
             slots: Vec::new(),
-            cells: components.iter().map(|&component| self.stride(component)).sum(),
-            layout: Layout::new(components.iter().map(|&component| (component, self.stride(component)))),
+            last_step: None,
             components,
-        }
+        };
+        self.all.push_mut(archetype)
     }
 
     #[inline]
@@ -84,6 +89,7 @@ impl Archetypes {
         &self.all[id.0 as usize]
     }
 
+    #[inline]
     pub fn get_mut(&mut self, id: ArchetypeId) -> &mut Archetype {
         &mut self.all[id.0 as usize]
     }
@@ -92,12 +98,9 @@ impl Archetypes {
         self.all.iter()
     }
 
-    pub fn len(&self) -> usize {
-        self.all.len()
-    }
-
+    /// An estimate of what the archetypes take, with their rows and all that legion keeps for each.
     pub fn bytes(&self) -> usize {
-        self.all.len() * (1024 + 16 * self.strides.len())
+        self.bytes
     }
 
     #[inline]
@@ -105,21 +108,59 @@ impl Archetypes {
         self.strides[component.index()]
     }
 
-    pub fn toggled(&mut self, from: ArchetypeId, component: ComponentId, queries: &Queries) -> ArchetypeId {
-        if let Some(&known) = self.steps.get(&(from, component)) {
-            return known;
+    /// Gives `slot` the archetype's first spare row, with whatever that holds, and returns its position.
+    #[inline]
+    pub fn claim_row(&mut self, id: ArchetypeId, slot: u32) -> usize {
+        if self.get(id).slots.len() == self.get(id).columns.rows() {
+            self.grow(id);
         }
+        let slots = &mut self.get_mut(id).slots;
+        slots.push(slot);
+        slots.len() - 1
+    }
+
+    #[cold]
+    fn grow(&mut self, id: ArchetypeId) {
+        let Archetype { columns, starts, slots, .. } = &mut self.all[id.0 as usize];
+        columns.grow(&mut self.world);
+        columns.list.iter().for_each(|column| starts[column.component.index()].set(column.start));
+        let row_bytes = 32 + 8 * columns.list.iter().map(|column| column.stride).sum::<usize>();
+        self.bytes += (columns.rows() - slots.len()) * row_bytes;
+    }
+
+    #[inline]
+    pub fn toggled(
+        &mut self,
+        from: ArchetypeId,
+        component: ComponentId,
+        queries: &mut Queries,
+    ) -> ArchetypeId {
+        match self.get(from).last_step {
+            Some((last, target)) if last == component => target,
+            _ => self.find_step(from, component, queries),
+        }
+    }
+
+    fn find_step(&mut self, from: ArchetypeId, component: ComponentId, queries: &mut Queries) -> ArchetypeId {
+        let known = self.steps.get(&(from, component)).copied();
+        let target = known.unwrap_or_else(|| self.add_step(from, component, queries));
+        self.get_mut(from).last_step = Some((component, target));
+        target
+    }
+
+    #[cold]
+    fn add_step(&mut self, from: ArchetypeId, component: ComponentId, queries: &mut Queries) -> ArchetypeId {
         let mut components = self.get(from).components.clone();
         match components.binary_search(&component) {
-            Ok(at) => drop(components.remove(at)),
+            Ok(at) => _ = components.remove(at),
             Err(at) => components.insert(at, component),
         }
         let fresh = ArchetypeId(self.all.len() as u32);
         let target = *self.by_components.entry(components.clone()).or_insert(fresh);
         if target == fresh {
-            let matched =
-                queries.ids().filter(|&query| queries.accepts(query, &components, &self.registry)).collect();
-            self.all.push(Archetype { queries: matched, ..self.build(fresh, components) });
+            let registry = self.registry.clone();
+            let archetype = self.push(components);
+            queries.ids().for_each(|query| queries.offer(query, archetype, &registry));
         }
         self.steps.insert((from, component), target);
         target
@@ -128,23 +169,12 @@ impl Archetypes {
     /// Finds the entities that match a new query.
     pub fn adopt(&mut self, query: QueryId, queries: &mut Queries) {
         for archetype in self.all.iter_mut().filter(|archetype| archetype.id != ArchetypeId::RESOURCES) {
-            if queries.accepts(query, &archetype.components, &self.registry) {
-                archetype.queries.push(query);
-                archetype.slots.iter().for_each(|&slot| queries.moved(slot, &[], &[query]));
-            }
+            queries.offer(query, archetype, &self.registry);
         }
     }
 
-    /// Forgets every row, and gives each resource a new one in the emptied `columns`.
-    pub fn clear(&mut self, columns: &mut Columns) {
-        for archetype in &mut self.all {
-            archetype.slots.clear();
-            archetype.layout.forget_capacity();
-            archetype.columns.iter().for_each(|column| column.set(null_mut()));
-        }
-        let resources = self.get(ArchetypeId::RESOURCES);
-        for &resource in &resources.components {
-            resources.columns[resource.index()].set(columns.push_resource(resource, self.stride(resource)));
-        }
+    /// Makes every row a spare.
+    pub fn clear(&mut self) {
+        self.all.iter_mut().for_each(|archetype| archetype.slots.clear());
     }
 }

@@ -1,14 +1,15 @@
 //! Script-defined components as real legion columns.
+//!
+//! Inserting and removing single entities is legion's slow side. So an archetype's legion entities are created
+//! in batches and never removed: its living entities hold the first rows, and the rest are spares.
 
 use legion::query::{FilterResult, LayoutFilter};
 use legion::storage::{
     ArchetypeIndex, ArchetypeSource, ArchetypeWriter, ComponentSource, ComponentTypeId, EntityLayout,
     IntoComponentSource, PackedStorage, UnknownComponentStorage,
 };
-use legion::world::Allocate;
 use legion::{Entity, World};
 
-use super::archetypes::Archetype;
 use crate::schema::{ComponentId, Registry};
 
 /// legion tells columns apart by Rust type, so each component borrows one from this pool.
@@ -24,6 +25,7 @@ macro_rules! size_classes {
 }
 
 const SIZE_CLASSES: &[(usize, NewStorage)] = size_classes!(0 1 2 3 4 5 6 8 10 12 16 24 32 64 128 256);
+const LARGEST_BATCH: usize = 512;
 
 fn size_class(cells: usize) -> (usize, NewStorage) {
     *SIZE_CLASSES.iter().find(|(size, _)| *size >= cells).expect("schemas limit the number of fields")
@@ -34,146 +36,132 @@ pub fn stride(cells: usize) -> usize {
     size_class(cells).0
 }
 
-/// An archetype as legion knows it.
-pub struct Layout {
-    types: Vec<ComponentTypeId>,
-    strides: Vec<usize>,
-    capacity: usize,
+/// One component's column in one archetype.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub component: ComponentId,
+    pub stride: usize,
+    /// Null until the archetype has rows.
+    pub start: *mut f64,
 }
 
-impl Layout {
-    pub fn new(components: impl Iterator<Item = (ComponentId, usize)>) -> Self {
-        let (types, strides) = components.map(|(id, stride)| (TYPE_IDS[id.index()](), stride)).unzip();
-        Self { types, strides, capacity: 0 }
+impl Column {
+    #[inline]
+    pub fn row(self, row: usize) -> *mut f64 {
+        self.start.wrapping_add(row * self.stride)
     }
 
-    pub fn forget_capacity(&mut self) {
-        self.capacity = 0;
-    }
-}
-
-#[derive(Default)]
-pub struct Columns {
-    world: World,
-    /// One per slot, reused by all its entities: legion never frees what it allocates for an id.
-    entities: Vec<Entity>,
-    ids: Allocate,
-}
-
-impl Columns {
-    pub fn clear(&mut self) {
-        self.world = World::default();
-    }
-
-    /// Appends the rows of `slots`, which `cells` holds column after column.
-    pub fn push(&mut self, archetype: &mut Archetype, slots: &[u32], cells: &[f64]) {
-        let missing =
-            slots.iter().max().map_or(0, |&last| (last as usize + 1).saturating_sub(self.entities.len()));
-        self.entities.extend(self.ids.by_ref().take(missing));
-        let (len, needed) = (archetype.slots.len(), archetype.slots.len() + slots.len());
-        // legion grows a column by exactly what it is asked for.
-        let grows = needed > archetype.layout.capacity;
-        if grows {
-            archetype.layout.capacity = needed.max(len * 2).max(8);
-        }
-        let reserve = grows.then(|| archetype.layout.capacity - len);
-        let entities = slots.iter().map(|&slot| self.entities[slot as usize]);
-        let index = insert(&mut self.world, &archetype.layout, entities, cells, reserve);
-        archetype.slots.extend_from_slice(slots);
-        if grows {
-            for (component, &type_id) in archetype.components.iter().zip(&archetype.layout.types) {
-                archetype.columns[component.index()].set(self.column(index, type_id));
+    /// # Safety
+    /// The column has the row, and `source` is a whole row of the same component.
+    #[inline]
+    pub unsafe fn write(self, row: usize, source: *const f64) {
+        // SAFETY: promised by the caller. The common sizes are spelt out to spare a call to `memmove`.
+        unsafe {
+            match self.stride {
+                0 => {}
+                1 => source.copy_to(self.row(row), 1),
+                2 => source.copy_to(self.row(row), 2),
+                3 => source.copy_to(self.row(row), 3),
+                4 => source.copy_to(self.row(row), 4),
+                stride => source.copy_to(self.row(row), stride),
             }
         }
     }
+}
 
-    /// Gives a resource an entity of its own, so that its row never moves, and returns that zeroed row.
-    pub fn push_resource(&mut self, resource: ComponentId, stride: usize) -> *mut f64 {
-        let layout = Layout::new([(resource, stride)].into_iter());
-        let entity = self.ids.next().into_iter();
-        let index = insert(&mut self.world, &layout, entity, &vec![0.0; stride], None);
-        self.column(index, layout.types[0])
+/// The columns of one archetype.
+pub struct Columns {
+    /// In the order of their components.
+    pub list: Vec<Column>,
+    /// The legion entities that it has, spares included.
+    rows: usize,
+    capacity: usize,
+}
+
+impl Columns {
+    pub fn new(components: impl Iterator<Item = (ComponentId, usize)>) -> Self {
+        let column = |(component, stride)| Column { component, stride, start: std::ptr::null_mut() };
+        Self { list: components.map(column).collect(), rows: 0, capacity: 0 }
     }
 
-    /// Removes a row. The last row takes its place, in legion as in `archetype.slots`.
-    pub fn swap_remove(&mut self, archetype: &mut Archetype, row: usize) {
-        self.world.remove(self.entities[archetype.slots.swap_remove(row) as usize]);
+    pub fn rows(&self) -> usize {
+        self.rows
     }
 
-    fn column(&mut self, archetype: ArchetypeIndex, type_id: ComponentTypeId) -> *mut f64 {
-        let storage = self.world.components().get(type_id).expect("the column was just written");
-        // SAFETY: the world is borrowed exclusively, and no legion query ever runs on it.
-        unsafe { storage.get_mut_raw(archetype) }.expect("the archetype was just written").0.cast()
+    /// Adds a batch of zeroed rows, which may move the columns.
+    pub fn grow(&mut self, world: &mut World) {
+        let count = self.rows.clamp(1, LARGEST_BATCH);
+        // legion grows a column by exactly what it is asked for.
+        if self.rows + count > self.capacity {
+            self.capacity = 2 * self.rows.max(1);
+        }
+        let types: Vec<_> = self.list.iter().map(|column| TYPE_IDS[column.component.index()]()).collect();
+        let mut index = ArchetypeIndex(0);
+        world.extend(Batch {
+            types: &types,
+            columns: &self.list,
+            count,
+            space: self.capacity - self.rows,
+            index: &mut index,
+        });
+        self.rows += count;
+        for (column, type_id) in self.list.iter_mut().zip(types) {
+            let storage = world.components().get(type_id).expect("the column was just written");
+            // SAFETY: the world is borrowed exclusively, and no legion query ever runs on it.
+            column.start =
+                unsafe { storage.get_mut_raw(index) }.expect("the rows were just written").0.cast();
+        }
     }
 }
 
-fn insert(
-    world: &mut World,
-    layout: &Layout,
-    entities: impl ExactSizeIterator<Item = Entity>,
-    cells: &[f64],
-    reserve: Option<usize>,
-) -> ArchetypeIndex {
-    let mut index = ArchetypeIndex(0);
-    world.extend(Rows { layout, entities, cells, reserve, index: &mut index });
-    index
-}
-
-struct Rows<'a, I> {
-    layout: &'a Layout,
-    entities: I,
-    cells: &'a [f64],
-    reserve: Option<usize>,
+struct Batch<'a> {
+    types: &'a [ComponentTypeId],
+    columns: &'a [Column],
+    count: usize,
+    space: usize,
     index: &'a mut ArchetypeIndex,
 }
 
-impl LayoutFilter for &Layout {
+struct Exactly<'a>(&'a [ComponentTypeId]);
+
+impl LayoutFilter for Exactly<'_> {
     fn matches_layout(&self, components: &[ComponentTypeId]) -> FilterResult {
-        FilterResult::Match(components == self.types)
+        FilterResult::Match(components == self.0)
     }
 }
 
-impl<'a, I> ArchetypeSource for Rows<'a, I> {
-    type Filter = &'a Layout;
+impl<'a> ArchetypeSource for Batch<'a> {
+    type Filter = Exactly<'a>;
 
     fn filter(&self) -> Self::Filter {
-        self.layout
+        Exactly(self.types)
     }
 
     fn layout(&mut self) -> EntityLayout {
         let mut layout = EntityLayout::new();
-        for (&type_id, &stride) in self.layout.types.iter().zip(&self.layout.strides) {
+        for (&type_id, column) in self.types.iter().zip(self.columns) {
             // SAFETY: the marker type is private and never used to read the column, which is only reached raw.
-            unsafe { layout.register_component_raw(type_id, size_class(stride).1) };
+            unsafe { layout.register_component_raw(type_id, size_class(column.stride).1) };
         }
         layout
     }
 }
 
-impl<I: ExactSizeIterator<Item = Entity>> ComponentSource for Rows<'_, I> {
-    fn push_components(
-        &mut self,
-        writer: &mut ArchetypeWriter<'_>,
-        _fresh_ids: impl Iterator<Item = Entity>,
-    ) {
+impl ComponentSource for Batch<'_> {
+    fn push_components(&mut self, writer: &mut ArchetypeWriter<'_>, ids: impl Iterator<Item = Entity>) {
         *self.index = writer.archetype().index();
-        let count = self.entities.len();
-        self.entities.by_ref().for_each(|entity| writer.push(entity));
-        let mut rest = self.cells;
-        for (&type_id, &stride) in self.layout.types.iter().zip(&self.layout.strides) {
-            let rows;
-            (rows, rest) = rest.split_at(stride * count);
-            let mut column = writer.claim_components_unknown(type_id);
-            if let Some(space) = self.reserve {
-                column.ensure_capacity(space);
-            }
-            // SAFETY: `rows` is `count` times `[f64; stride]`, which is what this column stores.
-            unsafe { column.extend_memcopy_raw(rows.as_ptr().cast(), count) };
+        ids.take(self.count).for_each(|entity| writer.push(entity));
+        for (&type_id, column) in self.types.iter().zip(self.columns) {
+            let zeros = vec![0f64; column.stride * self.count];
+            let mut writer = writer.claim_components_unknown(type_id);
+            writer.ensure_capacity(self.space);
+            // SAFETY: `zeros` is `count` times `[f64; stride]`, which is what this column stores.
+            unsafe { writer.extend_memcopy_raw(zeros.as_ptr().cast(), self.count) };
         }
     }
 }
 
-impl<I: ExactSizeIterator<Item = Entity>> IntoComponentSource for Rows<'_, I> {
+impl IntoComponentSource for Batch<'_> {
     type Source = Self;
 
     fn into(self) -> Self {

@@ -23,8 +23,6 @@ struct Slot {
     columns: *const Cell<*mut f64>,
     row: u32,
     archetype: ArchetypeId,
-    /// One more than the template's position; 0 for none.
-    template: u32,
 }
 
 /// No Lua number converts to these bits.
@@ -55,10 +53,9 @@ impl Slots {
     pub fn new(directory: Rc<Directory>, resources: &Archetype, empty: &Archetype) -> Self {
         let at = |archetype: &Archetype| Slot {
             key: VACANT,
-            columns: archetype.columns.as_ptr(),
+            columns: archetype.starts.as_ptr(),
             row: 0,
             archetype: archetype.id,
-            template: 0,
         };
         let slots = vec![at(resources)];
         directory.slots.set(slots.as_ptr());
@@ -82,15 +79,15 @@ impl Slots {
         self.alive
     }
 
-    /// Includes what legion keeps for each entity.
     pub fn bytes(&self) -> usize {
-        self.identities.len() * (size_of::<Slot>() + size_of::<Identity>() + 40)
+        self.identities.len() * (size_of::<Slot>() + size_of::<Identity>())
     }
 
     pub fn identities(&self) -> std::slice::Iter<'_, Identity> {
         self.identities.iter()
     }
 
+    #[inline]
     pub fn identity(&self, slot: u32) -> Identity {
         self.identities[slot as usize - 1]
     }
@@ -114,11 +111,13 @@ impl Slots {
         (slot.archetype, slot.row as usize)
     }
 
+    #[inline]
     pub fn place(&mut self, slot: u32, archetype: &Archetype, row: usize) {
         let slot = &mut self.slots[slot as usize];
-        (slot.columns, slot.archetype, slot.row) = (archetype.columns.as_ptr(), archetype.id, row as u32);
+        (slot.columns, slot.archetype, slot.row) = (archetype.starts.as_ptr(), archetype.id, row as u32);
     }
 
+    #[inline]
     pub fn claim(&mut self, template: Option<u32>) -> Option<EntityId> {
         let slot = match self.free.pop() {
             Some(slot) => slot,
@@ -134,6 +133,7 @@ impl Slots {
         Some(self.occupy(slot, identity))
     }
 
+    #[inline]
     pub fn release(&mut self, slot: u32) {
         let generation = self.identity(slot).generation + 1;
         self.vacate(slot, generation);
@@ -169,15 +169,16 @@ impl Slots {
         }
     }
 
+    #[inline]
     fn occupy(&mut self, slot: u32, identity: Identity) -> EntityId {
         let id = EntityId::new(slot, identity.generation);
         self.identities[slot as usize - 1] = identity;
         self.slots[slot as usize].key = id.0;
-        self.slots[slot as usize].template = identity.template.map_or(0, |position| position + 1);
         self.alive += 1;
         id
     }
 
+    #[inline]
     fn vacate(&mut self, slot: u32, generation: u32) {
         self.identities[slot as usize - 1] = Identity { generation, ..Identity::default() };
         self.slots[slot as usize] = self.vacant;

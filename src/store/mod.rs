@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use archetypes::ArchetypeId;
 use archetypes::Archetypes;
-use columns::Columns;
+use columns::Column;
 pub use columns::stride;
 use directory::Slots;
 pub use directory::{Directory, Identity};
@@ -27,23 +27,18 @@ use crate::schema::{ComponentId, EntityId, Registry};
 pub const RESOURCE_SLOT: u32 = 0;
 
 pub struct Store {
-    columns: Columns,
     archetypes: Archetypes,
     slots: Slots,
     queries: Queries,
-    /// The rows of the entity that is being inserted, end to end.
-    scratch: Vec<f64>,
-    row_bytes: usize,
 }
 
 impl Store {
     /// An empty world, in which every resource's row is zeroed.
     pub fn new(registry: Rc<Registry>, directory: Rc<Directory>) -> Self {
-        let mut columns = Columns::default();
-        let archetypes = Archetypes::new(registry, &mut columns);
+        let archetypes = Archetypes::new(registry);
         let slots =
             Slots::new(directory, archetypes.get(ArchetypeId::RESOURCES), archetypes.get(ArchetypeId::EMPTY));
-        Self { columns, archetypes, slots, queries: Queries::default(), scratch: Vec::new(), row_bytes: 0 }
+        Self { archetypes, slots, queries: Queries::default() }
     }
 
     /// What compiled scripts read.
@@ -57,13 +52,14 @@ impl Store {
 
     /// An estimate of the memory that the entities take.
     pub fn bytes(&self) -> usize {
-        self.row_bytes + self.slots.bytes() + self.archetypes.bytes()
+        self.slots.bytes() + self.archetypes.bytes()
     }
 
     pub fn is_alive(&self, id: EntityId) -> bool {
         self.slots.id(id.slot()) == Some(id)
     }
 
+    #[inline]
     pub fn id(&self, slot: u32) -> Option<EntityId> {
         self.slots.id(slot)
     }
@@ -73,6 +69,7 @@ impl Store {
         self.slots.identities()
     }
 
+    #[inline]
     pub fn identity(&self, slot: u32) -> Identity {
         self.slots.identity(slot)
     }
@@ -87,21 +84,25 @@ impl Store {
         self.slots.created()
     }
 
+    #[inline]
     pub fn archetype(&self, slot: u32) -> ArchetypeId {
         self.slots.location(slot).0
     }
 
     /// In ascending order.
+    #[inline]
     pub fn components(&self, archetype: ArchetypeId) -> &[ComponentId] {
         &self.archetypes.get(archetype).components
     }
 
     /// The archetype that has `component` if `archetype` lacks it, and lacks it otherwise.
+    #[inline]
     pub fn toggled(&mut self, archetype: ArchetypeId, component: ComponentId) -> ArchetypeId {
-        self.archetypes.toggled(archetype, component, &self.queries)
+        self.archetypes.toggled(archetype, component, &mut self.queries)
     }
 
     /// Why no entity may have this archetype's components.
+    #[inline]
     pub fn conflict(&self, archetype: ArchetypeId) -> Option<&str> {
         self.archetypes.get(archetype).conflict.as_deref()
     }
@@ -125,23 +126,26 @@ impl Store {
     #[inline]
     fn row_address(&self, slot: u32, component: ComponentId) -> Option<(*mut f64, usize)> {
         let (archetype, row) = self.slots.location(slot);
-        let column = self.archetypes.get(archetype).column(component)?;
+        let start = Some(self.archetypes.get(archetype).starts[component.index()].get());
+        let column = start.filter(|start| !start.is_null())?;
         let stride = self.archetypes.stride(component);
         Some((column.wrapping_add(row * stride), stride))
     }
 
-    /// Creates an entity, with `fill` writing each zeroed row. `None` when every slot is taken.
-    pub fn spawn(
+    /// Creates an entity, with a copy of each of `rows`, which are a [`stride`] long. `None` when every slot is taken.
+    #[inline]
+    pub fn spawn<'a>(
         &mut self,
         archetype: ArchetypeId,
         template: Option<u32>,
-        fill: impl FnMut(ComponentId, &mut [f64]),
+        rows: impl FnMut(ComponentId) -> &'a [f64],
     ) -> Option<EntityId> {
         let id = self.slots.claim(template)?;
-        self.attach(id.slot(), archetype, fill);
+        self.attach(id.slot(), archetype, rows);
         Some(id)
     }
 
+    #[inline]
     pub fn despawn(&mut self, slot: u32) {
         self.detach(slot);
         self.slots.release(slot);
@@ -154,99 +158,94 @@ impl Store {
     }
 
     /// Reverses the latest `despawn`.
-    pub fn undo_despawn(
+    pub fn undo_despawn<'a>(
         &mut self,
         slot: u32,
         identity: Identity,
         archetype: ArchetypeId,
-        fill: impl FnMut(ComponentId, &mut [f64]),
+        rows: impl FnMut(ComponentId) -> &'a [f64],
     ) {
         self.slots.undo_release(slot, identity);
-        self.attach(slot, archetype, fill);
+        self.attach(slot, archetype, rows);
     }
 
     /// Moves an entity to another archetype. A row that it lacked starts as `new_row`.
     pub fn reshape(&mut self, slot: u32, target: ArchetypeId, new_row: &[f64]) {
-        let source = self.archetype(slot);
-        let mut rows = std::mem::take(&mut self.scratch);
-        rows.clear();
-        for &component in self.components(target) {
-            let end = rows.len() + self.archetypes.stride(component);
-            rows.extend_from_slice(self.row(slot, component).unwrap_or(new_row));
-            rows.resize(end, 0.0);
+        let (source, old_row) = self.slots.location(slot);
+        let row = self.archetypes.claim_row(target, slot);
+        let (from, to) = (self.archetypes.get(source), self.archetypes.get(target));
+        for &column in &to.columns.list {
+            let old = Column { start: from.starts[column.component.index()].get(), ..column };
+            let whole_row =
+                if old.start.is_null() { new_row[..column.stride].as_ptr() } else { old.row(old_row) };
+            // SAFETY: the row was just claimed, and the old one is the entity's until it is freed below.
+            unsafe { column.write(row, whole_row) };
         }
-        self.scratch = rows;
-        self.take_rows(slot);
-        self.put_rows(&[slot], target);
-        self.queries.moved(slot, &self.archetypes.get(source).queries, &self.archetypes.get(target).queries);
+        self.queries.moved(slot, &from.queries, &to.queries);
+        self.slots.place(slot, to, row);
+        self.free_row(source, old_row);
     }
 
-    fn attach(&mut self, slot: u32, archetype: ArchetypeId, mut fill: impl FnMut(ComponentId, &mut [f64])) {
+    #[inline]
+    fn attach<'a>(
+        &mut self,
+        slot: u32,
+        archetype: ArchetypeId,
+        mut rows: impl FnMut(ComponentId) -> &'a [f64],
+    ) {
+        let row = self.archetypes.claim_row(archetype, slot);
         let shape = self.archetypes.get(archetype);
-        self.scratch.clear();
-        self.scratch.resize(shape.cells, 0.0);
-        let mut rest = &mut self.scratch[..];
-        for &component in &shape.components {
-            let row;
-            (row, rest) = rest.split_at_mut(self.archetypes.stride(component));
-            fill(component, row);
+        for &column in &shape.columns.list {
+            // SAFETY: the row was just claimed, and slicing proves that the source is whole.
+            unsafe { column.write(row, rows(column.component)[..column.stride].as_ptr()) };
         }
         self.queries.moved(slot, &[], &shape.queries);
-        self.put_rows(&[slot], archetype);
+        self.slots.place(slot, shape, row);
     }
 
+    #[inline]
     fn detach(&mut self, slot: u32) {
-        self.queries.moved(slot, &self.archetypes.get(self.archetype(slot)).queries, &[]);
-        self.take_rows(slot);
-    }
-
-    /// Appends `scratch`, which holds one column after another, as the rows of `slots`.
-    fn put_rows(&mut self, slots: &[u32], archetype: ArchetypeId) {
-        let shape = self.archetypes.get_mut(archetype);
-        let first_row = shape.slots.len();
-        self.columns.push(shape, slots, &self.scratch);
-        self.row_bytes += shape.cells * 8 * slots.len();
-        for (&slot, row) in slots.iter().zip(first_row..) {
-            self.slots.place(slot, shape, row);
-        }
-    }
-
-    fn take_rows(&mut self, slot: u32) {
         let (archetype, row) = self.slots.location(slot);
+        self.queries.moved(slot, &self.archetypes.get(archetype).queries, &[]);
+        self.free_row(archetype, row);
+    }
+
+    /// The last living row takes the freed one's place.
+    #[inline]
+    fn free_row(&mut self, archetype: ArchetypeId, row: usize) {
         let shape = self.archetypes.get_mut(archetype);
-        self.columns.swap_remove(shape, row);
-        self.row_bytes -= shape.cells * 8;
+        shape.slots.swap_remove(row);
         if let Some(&moved) = shape.slots.get(row) {
+            for &column in &shape.columns.list {
+                // SAFETY: both rows were living until the line above.
+                unsafe { column.write(row, column.row(shape.slots.len())) };
+            }
             self.slots.place(moved, shape, row);
         }
     }
 
     /// Replaces every entity. `entities` describes the slots from 1, each living one with its archetype.
-    /// All rows start zeroed, the resources' too.
+    /// The caller writes every cell of their rows.
     pub fn reset(&mut self, entities: &[(Identity, Option<ArchetypeId>)], free: Vec<u32>, created: u64) {
-        self.columns.clear();
-        self.archetypes.clear(&mut self.columns);
+        self.archetypes.clear();
         self.queries.clear();
         self.slots.reset(
             entities.iter().map(|(identity, shape)| (*identity, shape.is_some())),
             free,
             created,
         );
-        self.row_bytes = 0;
-        let mut groups = vec![Vec::new(); self.archetypes.len()];
         for ((_, archetype), slot) in entities.iter().zip(1..) {
-            if let Some(archetype) = archetype {
-                groups[archetype.0 as usize].push(slot);
-                self.queries.moved(slot, &[], &self.archetypes.get(*archetype).queries);
+            if let Some(archetype) = *archetype {
+                let row = self.archetypes.claim_row(archetype, slot);
+                self.queries.moved(slot, &[], &self.archetypes.get(archetype).queries);
+                self.slots.place(slot, self.archetypes.get(archetype), row);
             }
         }
-        for (slots, archetype) in groups.iter().zip((0..).map(ArchetypeId)) {
-            for batch in slots.chunks(1024) {
-                self.scratch.clear();
-                self.scratch.resize(self.archetypes.get(archetype).cells * batch.len(), 0.0);
-                self.put_rows(batch, archetype);
-            }
-        }
+    }
+
+    /// The slots of the rows of the query's `position`th archetype, which may have none.
+    pub fn chunk(&self, query: QueryId, position: usize) -> Option<&[u32]> {
+        Some(&self.archetypes.get(*self.queries.archetypes(query).get(position)?).slots)
     }
 
     /// The archetypes that some entity has, each with its entities' slots in no particular order.

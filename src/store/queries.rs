@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::SlotSet;
+use super::archetypes::{Archetype, ArchetypeId};
 use crate::schema::{ComponentId, Registry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +21,7 @@ struct Filter {
 
 #[derive(Default)]
 struct Matches {
+    archetypes: Vec<ArchetypeId>,
     slots: SlotSet,
     version: u64,
 }
@@ -37,14 +39,23 @@ impl Queries {
         (QueryId(index as u32), index == count)
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = QueryId> {
+    pub fn ids(&self) -> impl Iterator<Item = QueryId> + use<> {
         (0..self.0.len() as u32).map(QueryId)
     }
 
-    pub fn accepts(&self, query: QueryId, components: &[ComponentId], registry: &Registry) -> bool {
-        let has = |base: &ComponentId| components.iter().any(|&id| registry.answers_to(id, *base));
+    /// Links a query and an archetype, if they match. One of the two is new.
+    pub fn offer(&mut self, query: QueryId, archetype: &mut Archetype, registry: &Registry) {
+        let has = |base: &ComponentId| archetype.components.iter().any(|&id| registry.answers_to(id, *base));
         let filter = &self.0.keys()[query.0 as usize];
-        filter.with.iter().all(has) && !filter.without.iter().any(has)
+        if filter.with.iter().all(has) && !filter.without.iter().any(has) {
+            archetype.queries.push(query);
+            self.0[query.0 as usize].archetypes.push(archetype.id);
+            archetype.slots.iter().for_each(|&slot| self.changed(query).insert(slot));
+        }
+    }
+
+    pub fn archetypes(&self, query: QueryId) -> &[ArchetypeId] {
+        &self.0[query.0 as usize].archetypes
     }
 
     pub fn members(&self, query: QueryId) -> &SlotSet {
@@ -56,15 +67,25 @@ impl Queries {
     }
 
     /// Records that `slot` matched the sorted queries `before` and now matches those `after`.
-    pub fn moved(&mut self, slot: u32, before: &[QueryId], after: &[QueryId]) {
-        for query in before.iter().filter(|query| after.binary_search(query).is_err()) {
-            self.changed(*query).remove(slot);
-        }
-        for query in after.iter().filter(|query| before.binary_search(query).is_err()) {
-            self.changed(*query).insert(slot);
+    #[inline]
+    pub fn moved(&mut self, slot: u32, mut before: &[QueryId], mut after: &[QueryId]) {
+        loop {
+            match (before, after) {
+                ([old, olds @ ..], [new, news @ ..]) if old == new => (before, after) = (olds, news),
+                ([old, olds @ ..], _) if after.first().is_none_or(|new| old < new) => {
+                    self.changed(*old).remove(slot);
+                    before = olds;
+                }
+                (_, [new, news @ ..]) => {
+                    self.changed(*new).insert(slot);
+                    after = news;
+                }
+                _ => return,
+            }
         }
     }
 
+    #[inline]
     fn changed(&mut self, query: QueryId) -> &mut SlotSet {
         let matches = &mut self.0[query.0 as usize];
         matches.version += 1;
@@ -73,7 +94,7 @@ impl Queries {
 
     pub fn clear(&mut self) {
         for matches in self.0.values_mut() {
-            *matches = Matches { slots: SlotSet::default(), version: matches.version + 1 };
+            (matches.slots, matches.version) = (SlotSet::default(), matches.version + 1);
         }
     }
 }

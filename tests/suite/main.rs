@@ -12,3 +12,4 @@ mod saves;
 mod script_errors;
 mod space;
 mod support;
+mod sweeps;

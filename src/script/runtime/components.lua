@@ -30,7 +30,11 @@ local types = require "types"
 ---@field is_watched boolean? Some system lists it under `changed`.
 ---@field is_position boolean? It answers to `Position`.
 ---@field has_watchers boolean? Gaining or losing it can fire `enter` or `exit`.
+---@field has_default_row boolean It can be added without data.
 ---@field View ffi.ctype*
+---@field RowView ffi.ctype* The view that a sweep hands out.
+---@field Row ffi.ctype*
+---@field write_signal string The signal that is set when its writes must be announced.
 ---@field get fun(e: any): any A view of the variant that the entity has.
 ---@field fill fun(row: any, fields: table, given: table): boolean
 

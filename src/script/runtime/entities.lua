@@ -12,7 +12,7 @@ local running = require "running"
 local next, type, entries_of = next, type, checks.entries_of
 local kernel, locate, refused, by_name = native.kernel, native.locate, running.refused, components.by_name
 local discard_stage, stage_prototype = native.bind "discard_stage", native.bind "stage_prototype"
-local spawn, despawn = native.bind "spawn", native.bind "despawn"
+local spawn, despawn, template_of = native.bind "spawn", native.bind "despawn", native.bind "template_of"
 local add, remove, check_removal = native.bind "add", native.bind "remove", native.bind "check_removal"
 
 ---@class kernel.Template
@@ -31,6 +31,12 @@ local entities = {
   templates_by_number = { [0] = { number = 0, given = NOTHING } },
 }
 local templates_by_number = entities.templates_by_number
+
+---@param e tm.Entity A living one.
+---@return kernel.Template
+function entities.template_of(e)
+  return templates_by_number[template_of(kernel, e)]
+end
 
 ---@param id any
 ---@return kernel.Template
@@ -94,8 +100,8 @@ end
 ---@return tm.Entity
 function entities.spawn(id, overrides)
   local template = find_template(id)
-  discard_stage(kernel)
   if overrides ~= nil then
+    discard_stage(kernel)
     local entries = entries_of(overrides)
     errors.expect(entries, "the components for world:spawn", "a table", overrides)
     for name, fields in next, entries do
@@ -107,7 +113,7 @@ function entities.spawn(id, overrides)
       end
     end
   end
-  local e = spawn(kernel, template.number)
+  local e = spawn(kernel, template.number, overrides ~= nil)
   local _, slot = locate(e)
   if not slot then
     refused()
@@ -134,8 +140,8 @@ local function despawn_now(e)
   end
 end
 
-local function add_now(e, component)
-  if not add(kernel, e, component.id) then
+local function add_now(e, component, is_staged)
+  if not add(kernel, e, component.id, is_staged) then
     refused()
   end
 end
@@ -174,16 +180,19 @@ function entities.add(e, component, fields)
       "ask world:has first, or assign its fields"
     )
   end
-  local template = templates_by_number[slot.template_number]
-  discard_stage(kernel)
-  if not stage_quickly(component, template, fields == nil or fields) then
+  local is_staged = fields ~= nil or not component.has_default_row
+  if is_staged then
+    local template = entities.template_of(e)
     discard_stage(kernel)
-    stage_slowly(component, template, fields == nil or fields)
+    if not stage_quickly(component, template, fields == nil or fields) then
+      discard_stage(kernel)
+      stage_slowly(component, template, fields == nil or fields)
+    end
   end
   if component.init or component.has_watchers or hooks.is_changing(e) then
-    hooks.around_add(e, slot, component, add_now)
+    hooks.around_add(e, slot, component, add_now, is_staged)
   else
-    add_now(e, component)
+    add_now(e, component, is_staged)
   end
 end
 

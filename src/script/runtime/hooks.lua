@@ -203,10 +203,11 @@ end
 ---@param e tm.Entity
 ---@param slot any
 ---@param component kernel.Component
----@param change fun(e: tm.Entity, component: kernel.Component) Makes the change itself.
-function hooks.around_add(e, slot, component, change)
+---@param change fun(e: tm.Entity, component: kernel.Component, is_staged: boolean) Makes the change itself.
+---@param is_staged boolean
+function hooks.around_add(e, slot, component, change, is_staged)
   local transition = begin(e, slot)
-  change(e, component)
+  change(e, component, is_staged)
   if component.init then
     transition.phases[component.id] = "unborn"
     initialise(transition, component)

@@ -109,6 +109,11 @@ function entries.transform(id, hook, data, version)
 end
 
 function entries.finish_loading()
+  local has_default_row = native.bind "has_default_row"
+  for _, component in ipairs(list) do
+    component.has_default_row = has_default_row(native.kernel, component.id)
+  end
+  systems.choose_loops()
   hidden.remember()
   now.closed = 0
 end
@@ -212,7 +217,7 @@ function main.call(name, a, b, c, d)
   if ok then
     return true, result
   end
-  caught, failed_task, failed_step, failed_entity = result, running.task, running.step, now.entity
+  caught, failed_task, failed_step, failed_entity = result, running.task, running.step, running.entity()
   running.step, running.task, now.entity, now.closed = step, task, entity, closed
   running.transitions, running.nesting = transitions, nesting
   end_trials(native.kernel, depth)

@@ -29,8 +29,22 @@ local running = {
 }
 
 ---@type any `entity` is the one being worked on, or 0. The world is `closed` while loading and in `construct`.
-local now = ffi.new("struct { double entity; int32_t closed; }", 0, 1)
+local now = ffi.new("struct { double entity; int32_t closed, row; int32_t *slots; }", 0, 1)
 running.now = now
+
+---The value of `closed` during a sweep, which notes only its `row` and the `slots` of its archetype.
+running.SWEEPING = 2
+
+---The key of the entity that the sweep is at.
+---@return ffi.cdata*
+function running.swept_key()
+  return native.directory.slots[now.slots[now.row]].key
+end
+
+---@return tm.Entity
+function running.entity()
+  return now.closed == running.SWEEPING and native.id_of(running.swept_key()) or now.entity
+end
 
 ---@param label string
 ---@param fn function
@@ -55,6 +69,9 @@ end
 
 ---@param what string
 function running.refuse_closed(what)
+  if now.closed == running.SWEEPING then
+    errors.fail("a function that this system calls was replaced during play, and a save would lose that")
+  end
   errors.fail(
     what .. " cannot be used while scripts load, nor in construct or migrate",
     "move this into tm.setup(function() ... end), a system or a hook"

@@ -9,10 +9,13 @@ local host = require "host"
 local native = require "native"
 local queries = require "queries"
 local running = require "running"
+local sweeps = require "sweeps"
 
 ---@class kernel.System: kernel.Task
 ---@field name string
 ---@field interval integer
+---@field sweep (fun(): boolean)?
+---@field plan_sweep fun(): (fun(): boolean)?
 
 local systems = {
   ---@type kernel.System[] The enabled ones, in the order in which they run.
@@ -54,10 +57,15 @@ local function visit(keys, count)
   now.entity = 0
 end
 
-local function run()
-  if each then gather() end
+local function run(sweep)
+  -- What `pre` adds must wait for the next run, so the members are noted before it.
+  local start = pre and query_version(kernel, $query)
+  if each and (pre or not sweep) then gather() end
   if pre then pre() end
-  if each and count > 0 then visit(keys, count) end
+  if each and not (sweep and (not pre or start == query_version(kernel, $query)) and sweep()) then
+    if sweep and not pre then gather() end
+    if count > 0 then visit(keys, count) end
+  end
   if post then post() end
 end
 
@@ -179,7 +187,12 @@ local function build(declaration)
     })
   end
   local label = ("system `%s`"):format(name)
-  return { name = name, label = label, site = declaration.site, fn = run, interval = spec.interval or 1 }
+  local system =
+    { name = name, label = label, site = declaration.site, fn = run, interval = spec.interval or 1 }
+  function system.plan_sweep()
+    return spec.each and not has_marks and sweeps.plan(query, spec.each) or nil
+  end
+  return system
 end
 
 ---@param declared kernel.Declaration[]
@@ -220,6 +233,15 @@ function systems.link()
       local system = build(declared[position])
       systems.list[#systems.list + 1], systems.by_name[system.name] = system, system
     end
+  end
+end
+
+---Comes last in loading, when the scripts' locals have their final values.
+function systems.choose_loops()
+  -- Tests may change locals, and with them what a function does.
+  local may_sweep = host.jit and #declarations.all "test" == 0
+  for _, system in ipairs(systems.list) do
+    system.sweep = may_sweep and system.plan_sweep() or nil
   end
 end
 

@@ -46,7 +46,7 @@ function t.run(name)
       errors.suggest(name, systems.by_name)
     )
   end
-  ticks.step(system)
+  ticks.step(system, system.sweep)
 end
 
 ---@param name string

@@ -156,7 +156,7 @@ function ticks.finish()
   for position = 1, #list do
     local system = list[position]
     if system.interval == 1 or tick % system.interval == 0 then
-      step(system)
+      step(system, system.sweep)
     end
   end
   ticks.settle()

@@ -49,16 +49,25 @@ local function store(view, cell, value)
   heap[handle] = value
 end
 
-local function index(view, name)
-  $reads
-  if name == "entity" then return $entity end
-  return methods[name] or unknown(name)
+local function accessors(row_of, row_to_write, table_in, store, key_of)
+  local function index(view, name)
+    $reads
+    if name == "entity" then return $entity end
+    return methods[name] or unknown(name)
+  end
+
+  local function newindex(view, name, value)
+    $writes
+    unassignable(name)
+  end
+
+  return index, newindex
 end
 
-local function newindex(view, name, value)
-  $writes
-  unassignable(name)
-end
+local function itself(view) return view end
+local function swept_row(view) return (cast(Cells, view)) end
+local function swept_table(_, cell) return (table_in(swept_key(), cell)) end
+local function swept_store(_, cell, value) store(swept_key(), cell, value) end
 
 local function fill(row, fields, given)
   for name, value in next, fields do
@@ -69,7 +78,9 @@ local function fill(row, fields, given)
   return true
 end
 
-return index, newindex, fill
+return { accessors(row_of, row_to_write, table_in, store, itself) },
+  { accessors(swept_row, swept_row, swept_table, swept_store, swept_key) },
+  fill
 ]]
 
 ---How each inline type is read from its cell, and what is written there.
@@ -217,11 +228,32 @@ end
 
 local note_write, acquire_handle = native.bind "note_write", native.bind "acquire_handle"
 
----Gives the component its `View` and `fill`.
+---@param prefix string
+---@param component kernel.Component
+---@param index function
+---@param newindex function
+---@return ffi.ctype*
+local function view_type(prefix, component, index, newindex)
+  -- The struct is never completed, so the FFI refuses to index a view by number or to add to one.
+  local struct = ("struct tm_%s_%d"):format(prefix, component.id)
+  ffi.cdef(struct .. ";")
+  ffi.metatype(struct, {
+    __index = index,
+    __newindex = newindex,
+    __tostring = function(view)
+      local e = view.entity
+      return e and ("%s of %d"):format(component.name, e) or component.name
+    end,
+  })
+  return (ffi.typeof(struct .. " *"))
+end
+
+---Gives the component its view types and `fill`.
 ---@param component kernel.Component
 function views.define(component)
   local names = slow_paths(component)
   names.Row = ffi.typeof("double (*)[$]", math.max(component.stride, 1))
+  names.Cells, names.swept_key = ffi.typeof "double *", running.swept_key
   names.methods, names.BAD, names.refused = component.methods, BAD, running.refused
   names.note_write, names.renew_handle, names.acquire_handle = note_write, renew_handle, acquire_handle
   local values = field_code(component, names) --[[@as table]]
@@ -229,24 +261,11 @@ function views.define(component)
   values.is_watched, values.is_strict = tostring(component.is_watched or false), tostring(host.strict)
   values.watched = component.is_position and "moves_watched" or "watched"
   values.is_stale = component.is_resource and "false" or "slot.key ~= view or column == nil"
-  values.entity = component.is_resource and "nil" or "(id_of(view))"
-  local index, newindex, fill = generate.run(generate.expand(TEMPLATE, values), names)
-
-  -- The struct is never completed, so the FFI refuses to index a view by number or to add to one.
-  local struct = "struct tm_view_" .. component.id
-  ffi.cdef(struct .. ";")
-  ffi.metatype(struct, {
-    __index = index,
-    __newindex = newindex,
-    __tostring = function(view)
-      return component.is_resource and component.name
-        or ("%s of %d"):format(component.name, native.id_of(view))
-    end,
-    __pairs = function()
-      errors.fail(("a view of `%s` is not a table: read its fields by name"):format(component.name))
-    end,
-  })
-  component.View, component.fill = ffi.typeof(struct .. " *"), fill
+  values.entity = component.is_resource and "nil" or "(id_of(key_of(view)))"
+  local keyed, swept, fill = generate.run(generate.expand(TEMPLATE, values), names)
+  component.View = view_type("view", component, unpack(keyed))
+  component.RowView = view_type("row", component, unpack(swept))
+  component.Row, component.fill, component.write_signal = names.Row, fill, values.watched
 end
 
 ---Code for whether the entity with these `columns` answers to `base`.

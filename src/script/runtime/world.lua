@@ -101,8 +101,7 @@ end
 function methods:template(e)
   enter(self)
   check_id(e)
-  local _, slot = locate(e)
-  return slot and entities.templates_by_number[slot.template_number].id
+  return locate(e) and entities.template_of(e).id
 end
 
 function methods:count(...)

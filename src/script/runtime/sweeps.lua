@@ -1,0 +1,83 @@
+-- The faster loop for an `each` that only reads and assigns the fields of its own entity. Nothing can tell in
+-- which order such visits come, or keep a view, so they go straight down the columns with views that are the
+-- rows' addresses. The world is closed meanwhile, so no row can move even if the function was misjudged.
+
+local generate = require "generate"
+local native = require "native"
+local purity = require "purity"
+local running = require "running"
+
+local sweeps = {}
+
+local TEMPLATE = [=[
+local function visit(slots, count)
+  local columns = directory.slots[slots[0]].columns
+  $locals
+  now.slots = slots
+  for row = 0, count - 1 do
+    now.row = row
+    each($views, (id_of(directory.slots[slots[row]].key)))
+  end
+end
+
+return function()
+  if $is_watched then return false end
+  now.closed = SWEEPING
+  local position, count = 0, chunk_len(kernel, $query, 0)
+  while count >= 0 do
+    if count > 0 then visit(chunk_slots(kernel, $query, position), count) end
+    position = position + 1
+    count = chunk_len(kernel, $query, position)
+  end
+  now.closed = 0
+  return true
+end]=]
+
+---@param component kernel.Component
+---@param writes table<string, boolean>
+---@return boolean
+local function is_written(component, writes)
+  for name in next, writes do
+    if component.state[name] then
+      return true
+    end
+  end
+  return false
+end
+
+---A function that sweeps and returns true, or returns false when writes must be announced one by one.
+---@param query kernel.Query
+---@param each function
+---@return (fun(): boolean)?
+function sweeps.plan(query, each)
+  local methods = {}
+  for position, component in ipairs(query.with) do
+    methods[position] = component.methods
+  end
+  local writes = #query.with > 0 and purity.examine(each, methods)
+  if not writes then
+    return nil
+  end
+  local names = { each = each, now = running.now, SWEEPING = running.SWEEPING }
+  names.chunk_len, names.chunk_slots = native.bind "chunk_len", native.bind "chunk_slots"
+  local locals, views, signals = {}, {}, { "signals.watched ~= 0" }
+  for position, component in ipairs(query.with) do
+    if #component.variants > 1 or component.is_watched and is_written(component, writes) then
+      return nil
+    elseif is_written(component, writes) then
+      signals[#signals + 1] = ("signals.%s ~= 0"):format(component.write_signal)
+    end
+    names["Row" .. position], names["View" .. position] = component.Row, component.RowView
+    locals[position] = ("local column%d = cast(Row%d, columns[%d])"):format(position, position, component.id)
+    views[position] = ("cast(View%d, column%d + row)"):format(position, position)
+  end
+  local source = generate.expand(TEMPLATE, {
+    query = query.id,
+    locals = table.concat(locals, "\n"),
+    views = table.concat(views, ", "),
+    is_watched = table.concat(signals, " or "),
+  })
+  return (generate.run(source, names))
+end
+
+return sweeps
