@@ -20,3 +20,8 @@ pub use schema::{EntityId, Value};
 pub use script::Limits;
 pub use sim::{HotReload, Notice, Options, Sim, TestOutcome};
 pub use snapshot::{Loss, Snapshot};
+
+/// What [`Sim::take_profile`] returns.
+pub mod profile {
+    pub use crate::script::profile::{Detail, Frame, Obstacle, Profile, Span, Stack, TaskKind, TaskTime};
+}

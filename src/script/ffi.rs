@@ -277,6 +277,16 @@ functions! { kernel, state;
         kernel.settle(state.path(name.bytes(len), &trip)).map_or(-2.0, |cost| cost.unwrap_or(-1.0))
     }
 
+    /// A query of -1 stands for none.
+    fn start_timing(task: u32, weight: u32, query: i32) -> u32 {
+        let entities = query.try_into().map_or(0, |query| state.store.members(QueryId(query)).len());
+        kernel.profiler.borrow().as_ref().map_or(0, |it| it.start(task as usize, weight.into(), entities as u64) as u32)
+    }
+
+    fn stop_timing(depth: u32) -> u32 {
+        kernel.profiler.borrow().as_ref().map_or(1, |it| it.stop(depth as usize, state.tick()) as u32)
+    }
+
     fn begin_trial(is_writable: bool) -> () {
         state.begin_trial(if is_writable { Access::Writable } else { Access::ReadOnly });
     }

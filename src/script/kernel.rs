@@ -8,6 +8,7 @@ use mlua::{Function, IntoLuaMulti, Lua, Table};
 use rustc_hash::FxHashMap;
 
 use super::convert::Reader;
+use super::profile::Profiler;
 use super::reports::Report;
 use super::watchdog::{Halt, Watchdog};
 use super::{Limits, Meter};
@@ -33,6 +34,7 @@ pub struct Kernel {
     pub output: RefCell<Output>,
     /// Hears from the engine that is thinking.
     pub meter: RefCell<Arc<Meter>>,
+    pub profiler: RefCell<Option<Rc<Profiler>>>,
     pub limits: Limits,
     pub watchdog: Watchdog,
 }
@@ -71,11 +73,14 @@ impl Kernel {
     /// Calls an entry of `runtime/main.lua` under the limits.
     pub fn call(&self, lua: &Lua, entry: &str, args: impl IntoLuaMulti) -> Result<mlua::Value, Box<Report>> {
         self.watchdog.guard(|| {
-            let report = match self.runtime().call.call::<(bool, mlua::Value)>((entry, args)) {
-                Ok((true, result)) => return Ok(result),
-                Ok((false, _)) => self.last_failure(lua).unwrap_or_else(Report::from),
-                Err(error) => Report::from(error),
-            };
+            let report =
+                match self.profiled(lua, || self.runtime().call.call::<(bool, mlua::Value)>((entry, args))) {
+                    Ok((true, result)) => return Ok(result),
+                    Ok((false, _)) => {
+                        Self::unprofiled(lua, || self.last_failure(lua)).unwrap_or_else(Report::from)
+                    }
+                    Err(error) => Report::from(error),
+                };
             if report.is_out_of_memory() {
                 self.watchdog.halt(Halt::Memory);
                 // LuaJIT does not collect when an allocation fails.

@@ -8,6 +8,7 @@ mod host;
 mod kernel;
 mod loading;
 mod meter;
+pub mod profile;
 mod reports;
 mod restore;
 mod rows;

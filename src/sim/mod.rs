@@ -4,6 +4,7 @@ mod game;
 mod hot_reload;
 mod load;
 mod options;
+mod profiling;
 mod reload;
 mod testing;
 

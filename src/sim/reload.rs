@@ -45,6 +45,8 @@ impl Successor {
         let mut output = old.set_output(|_| {});
         self.printed.iter().for_each(|line| output(line));
         drop(self.sim.vm.replace_output(output));
+        // It fails only for lack of memory, and a profile is not worth the reload.
+        let _ = self.sim.vm.inherit_profiler(&old.vm);
         *old = self.sim;
         self.dropped
     }

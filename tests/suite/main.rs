@@ -8,6 +8,7 @@ mod hot_reload;
 mod kernel;
 mod limits;
 mod patterns;
+mod profile;
 mod saves;
 mod script_errors;
 mod space;

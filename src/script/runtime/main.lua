@@ -16,6 +16,7 @@ local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
 local playing = require "playing"
+local profiling = require "profiling"
 local running = require "running"
 local space = require "space"
 local systems = require "systems"
@@ -36,6 +37,10 @@ local entries = {
   abandon_scripts = modules.abandon,
   apply_patch = declarations.apply_patch,
   changed_locals = hidden.changes,
+  list_tasks = profiling.list_tasks,
+  start_profiling = profiling.start_profiling,
+  stop_profiling = profiling.stop_profiling,
+  take_profile = profiling.take_profile,
 }
 for name, entry in next, playing do
   entries[name] = entry
@@ -185,7 +190,7 @@ local function describe_error(problem)
   local frames = errors.frames(MOST_FRAMES)
   local labels = {}
   for _, task in ipairs(running.tasks) do
-    labels[task.fn] = task.label
+    labels[task.untimed or task.fn] = task.label
   end
   for _, frame in ipairs(frames) do
     frame.name, frame.fn = labels[frame.fn] or frame.name and "`" .. frame.name .. "`", nil

@@ -16,6 +16,7 @@ local MAX_NESTING = 64
 ---@field label string
 ---@field fn function
 ---@field site kernel.Site?
+---@field untimed function? What `fn` was before the profiler wrapped it.
 
 local running = {
   ---@type kernel.Task? What the kernel itself started.

@@ -14,6 +14,7 @@ local sweeps = require "sweeps"
 ---@class kernel.System: kernel.Task
 ---@field name string
 ---@field interval integer
+---@field query integer? Its id.
 ---@field sweep (fun(): boolean)?
 ---@field plan_sweep fun(): (fun(): boolean)?
 
@@ -189,6 +190,7 @@ local function build(declaration)
   local label = ("system `%s`"):format(name)
   local system =
     { name = name, label = label, site = declaration.site, fn = run, interval = spec.interval or 1 }
+  system.query = #filter.query > 0 and query.id or nil
   function system.plan_sweep()
     return spec.each and not has_marks and sweeps.plan(query, spec.each) or nil
   end
