@@ -3,6 +3,8 @@
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod docs;
 mod horizons;
 mod hot_reload;
 mod kernel;
