@@ -1,0 +1,12 @@
+id: player
+components:
+  Player: {meeples: 7}
+---
+id: meeple
+components:
+  Meeple:
+---
+id: opening
+components:
+  Position:
+  Opening:

@@ -1,0 +1,123 @@
+-- The map: an entity for each tile, and one for each empty cell beside a tile.
+local tm = require "tidemill"
+local kinds = require "tiles.kinds"
+local shape = require "tiles.shape"
+local world = tm.world
+
+local SIDES = shape.SIDES
+
+---@class Tile: tm.View
+---@field rotation integer
+---@field meeple tm.Entity?
+
+tm.component("Tile", {
+  doc = "A tile on the map. Its template is its kind.",
+  requires = { "Position" },
+  state = {
+    rotation = tm.int { min = 0, max = 3, doc = "Quarter turns clockwise." },
+    meeple = tm.entity { doc = "The meeple that stands on it." },
+  },
+})
+
+---@class Opening: tm.View
+---@field bans integer
+
+tm.component("Opening", {
+  doc = "An empty cell that shares a side with a tile.",
+  requires = { "Position" },
+  state = { bans = tm.int { doc = "A bit for each terrain, on each side, that the neighbours rule out." } },
+})
+
+local board = {}
+
+---@param x integer
+---@param y integer
+---@return tm.Entity?
+function board.tile_at(x, y)
+  return (world:nearest(x, y, 0, "Tile"))
+end
+
+local function opening_at(x, y)
+  return (world:nearest(x, y, 0, "Opening"))
+end
+
+---@param tile tm.Entity
+---@param side integer
+---@return tm.Entity?
+function board.neighbour(tile, side)
+  local at = world:get(tile, "Position")
+  return board.tile_at(at.x + SIDES[side].dx, at.y + SIDES[side].dy)
+end
+
+---@param tile tm.Entity
+---@return tiles.Shape
+function board.shape(tile)
+  return kinds.shape(world:template(tile), world:get(tile, "Tile").rotation)
+end
+
+---@param opening Opening
+---@param turned tiles.Shape
+---@return boolean
+function board.fits(opening, turned)
+  return bit.band(opening.bans, turned.edges) == 0
+end
+
+---@param kind string|integer
+---@return boolean
+function board.has_room_for(kind)
+  for _, turned in ipairs(kinds.distinct_shapes(kind)) do
+    for _, opening in world:query("Opening") do
+      if board.fits(opening, turned) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Why a tile cannot go on a cell, or nil when it can.
+---@param turned tiles.Shape
+---@param x integer
+---@param y integer
+---@return string?
+function board.objection(turned, x, y)
+  local opening = opening_at(x, y)
+  if not opening then
+    local problem = board.tile_at(x, y) and "already holds a tile" or "shares no side with a tile"
+    return ("the cell %d, %d %s"):format(x, y, problem)
+  elseif board.fits(world:get(opening, "Opening"), turned) then
+    return nil
+  end
+  for _, side in ipairs(SIDES) do
+    local other = board.tile_at(x + side.dx, y + side.dy)
+    local ours, theirs =
+      turned.terrain[side.zone], other and board.shape(other).terrain[SIDES[side.opposite].zone]
+    if other and ours ~= theirs then
+      local message = "the tile's %s side is %s, but meets the %s of the tile at %d, %d"
+      return message:format(side.name, ours, theirs, x + side.dx, y + side.dy)
+    end
+  end
+end
+
+---@param kind string|integer
+---@param x integer
+---@param y integer
+---@param rotation integer
+---@return tm.Entity tile
+function board.place(kind, x, y, rotation)
+  local filled, bans = opening_at(x, y), kinds.shape(kind, rotation).bans
+  if filled then
+    world:despawn(filled)
+  end
+  for i, side in ipairs(SIDES) do
+    local nx, ny = x + side.dx, y + side.dy
+    if not board.tile_at(nx, ny) then
+      local e = opening_at(nx, ny) or world:spawn("opening", { Position = { x = nx, y = ny } })
+      local opening = world:get(e, "Opening")
+      opening.bans = bit.bor(opening.bans, bans[i])
+    end
+  end
+  return world:spawn(kind, { Position = { x = x, y = y }, Tile = { rotation = rotation } })
+end
+
+return board
