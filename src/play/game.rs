@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::history::Checkpoint;
 use super::player::{Computer, Mind};
 use super::replay::Recorder;
-use super::turns::Choice;
+use super::thinking::Choice;
 use super::{Clocks, Ending, GameResult, Meter, Player, Rules, Seat, Standing, TimeControl};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::{Loss, Sim, Snapshot};
@@ -92,11 +92,7 @@ impl Game {
 
     /// Starts a new game with a seat for each player. With none, it has its fewest seats, and nobody in them.
     pub fn start(&mut self, seed: u64, players: &[Player]) -> Result<(), Diagnostics> {
-        let Rules { min_seats: min, max_seats: max, .. } = self.rules;
-        let seats = if players.is_empty() { min } else { players.len().try_into().unwrap_or(Seat::MAX) };
-        if !(min..=max).contains(&seats) {
-            return Err(wrong_count("this game", min, max, players).into());
-        }
+        let seats = self.check_players(players)?;
         self.seat(players, seats)?;
         self.sim.start_with(seed, Some(seats))?;
         self.refresh()?;
@@ -107,17 +103,31 @@ impl Game {
     /// Goes on with the world as it is, such as one that was restored from a save.
     pub fn resume(&mut self, players: &[Player]) -> Result<(), Diagnostics> {
         let seats = self.sim.seats()?;
-        if !players.is_empty() && players.len() != seats as usize {
-            return Err(wrong_count("the saved game", seats, seats, players).into());
-        } else if seats > self.rules.max_seats {
-            let most = self.rules.max_seats;
-            return Err(Diagnostic::new(format!(
-                "the saved game has {seats} seats, and the rules allow {most}"
-            ))
-            .into());
-        }
+        self.check_saved(players, seats)?;
         self.seat(players, seats)?;
         self.refresh()
+    }
+
+    /// Fails unless these players can start a game. Returns its number of seats.
+    pub fn check_players(&self, players: &[Player]) -> Result<u32, Diagnostics> {
+        let Rules { min_seats: min, max_seats: max, .. } = self.rules;
+        let seats = if players.is_empty() { min } else { players.len().try_into().unwrap_or(Seat::MAX) };
+        if !(min..=max).contains(&seats) {
+            return Err(wrong_count("this game", min, max, players).into());
+        }
+        players.iter().try_for_each(|player| player.check(&self.rules))?;
+        Ok(seats)
+    }
+
+    fn check_saved(&self, players: &[Player], seats: u32) -> Result<(), Diagnostic> {
+        let most = self.rules.max_seats;
+        if seats > most {
+            Err(Diagnostic::new(format!("the saved game has {seats} seats, and the rules allow {most}")))
+        } else if !players.is_empty() && players.len() != seats as usize {
+            Err(wrong_count("the saved game", seats, seats, players))
+        } else {
+            players.iter().try_for_each(|player| player.check(&self.rules))
+        }
     }
 
     fn seat(&mut self, players: &[Player], seats: u32) -> Result<(), Diagnostics> {
@@ -133,11 +143,23 @@ impl Game {
 
     /// Takes in a world that has changed by other means than a tick.
     pub(super) fn refresh(&mut self) -> Result<(), Diagnostics> {
-        (self.choice, self.played, self.quiet_ticks, self.passes) = (None, None, 0, 0);
+        (self.quiet_ticks, self.passes) = (0, 0);
         (self.is_fresh, self.has_input) = (false, true);
-        self.run_clock(None);
-        self.standing = self.sim.standing()?;
+        self.stand(self.sim.standing()?)?;
         self.ending.take_if(|_| self.standing != Standing::Over);
+        Ok(())
+    }
+
+    pub(super) fn stand(&mut self, standing: Standing) -> Result<(), Diagnostic> {
+        if let Standing::Turn(seat) = standing
+            && self.player(seat).is_none()
+        {
+            return Err(Diagnostic::new(format!(
+                "it is the turn of seat {seat}, which the game did not start with"
+            )));
+        }
+        (self.standing, self.choice, self.played) = (standing, None, None);
+        self.run_clock(None);
         Ok(())
     }
 
@@ -159,6 +181,7 @@ impl Game {
         loss: Loss,
         players: &[Player],
     ) -> Result<Vec<String>, Diagnostics> {
+        self.check_saved(players, world.seats())?;
         let dropped = self.sim.restore(world, loss)?;
         (self.standing, self.recorder) = (Standing::Over, None);
         self.resume(players).map(|()| dropped)

@@ -1,6 +1,6 @@
 //! Players, clocks, the playroom and replays. Knows nothing of any front end.
 //!
-//! A [`Game`] plays on the caller's thread, as fast as it is stepped.
+//! A [`Game`] plays on the caller's thread, as fast as it is stepped. A [`Playroom`] runs one on a thread of its own.
 
 mod clock;
 mod command_file;
@@ -10,8 +10,10 @@ mod history;
 mod json;
 mod pace;
 mod player;
+mod playroom;
 mod replay;
 mod series;
+mod thinking;
 mod turns;
 mod typed;
 mod watching;
@@ -23,6 +25,7 @@ pub use game::{Game, Terms};
 pub use json::{from_json, to_json};
 pub use pace::{Pacer, Speed};
 pub use player::{Budget, Engine, EngineError, Player};
+pub use playroom::{GameState, News, PlayerState, PlayerStatus, Playroom, Setup, Status};
 pub use replay::{Entry, Event, Header, Playback, Replay};
 pub use series::{Series, Tally};
 pub use turns::{Refusal, Step};

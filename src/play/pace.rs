@@ -38,13 +38,22 @@ impl Pacer {
 
     /// How long it is until the next tick. None means now, and counts that tick as played.
     pub fn wait(&mut self, tick_rate: f64) -> Option<Duration> {
-        let Speed::Times(times) = self.speed else { return None };
-        let due = self.last_due + Duration::from_secs_f64(1.0 / (tick_rate * times.max(SLOWEST)));
+        let due = self.last_due + self.period(tick_rate)?;
         let now = Instant::now();
         if now < due {
             return Some(due - now);
         }
         self.last_due = if now - due > MOST_BEHIND { now } else { due };
         None
+    }
+
+    /// Counts a tick that was played before its time, so that the next comes later.
+    pub fn skip(&mut self, tick_rate: f64) {
+        self.last_due += self.period(tick_rate).unwrap_or_default();
+    }
+
+    fn period(&self, tick_rate: f64) -> Option<Duration> {
+        let Speed::Times(times) = self.speed else { return None };
+        Some(Duration::from_secs_f64(1.0 / (tick_rate * times.max(SLOWEST))))
     }
 }

@@ -105,6 +105,10 @@ impl Player {
         matches!(self.kind, Kind::Lua(_) | Kind::Rust(_))
     }
 
+    pub(super) fn check(&self, rules: &Rules) -> Result<(), Diagnostic> {
+        if let Kind::Lua(name) = &self.kind { interval(name, rules).map(drop) } else { Ok(()) }
+    }
+
     pub(super) fn computer(&self, rules: &Rules) -> Result<Option<Computer>, Diagnostic> {
         Ok(match &self.kind {
             Kind::Nobody | Kind::Human => None,

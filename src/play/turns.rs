@@ -1,14 +1,10 @@
 //! The ticks of a game: who is asked for a move, when, and what becomes of it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use super::ending::Forfeit;
-use super::player::Mind;
-use super::{Budget, Command, Engine, Game, Player, Seat, Standing, Termination};
-use crate::Sim;
+use super::thinking::Choice;
+use super::{Command, Game, Player, Seat, Standing};
 use crate::content::{Diagnostic, Diagnostics};
 
-const DEFAULT_NODES: u64 = 10_000;
 /// A game may wait for a timer, so one tick without a move is no stall.
 const MOST_PASSES: u64 = 1_000;
 const MOST_QUIET_TICKS: u64 = 100_000;
@@ -26,14 +22,6 @@ pub struct Refusal {
     /// The command's position among those that were given.
     pub index: usize,
     pub reason: String,
-}
-
-/// An engine's answer.
-pub(super) enum Choice {
-    Pass,
-    /// A move that the VM holds.
-    Held,
-    Given(Command),
 }
 
 impl Game {
@@ -153,25 +141,6 @@ impl Game {
         Ok(None)
     }
 
-    /// Lets the engine on move decide, without playing its move yet: the next step does that.
-    pub fn think(&mut self) -> Result<(), Diagnostics> {
-        if let Standing::Turn(seat) = self.standing
-            && self.choice.is_none()
-            && self.computers[seat as usize - 1].is_some()
-        {
-            self.run_clock(Some(seat));
-            let answer = self.ask(seat);
-            self.run_clock(None);
-            if self.check_flag(seat)? {
-                match answer {
-                    Ok(choice) => self.choice = Some(choice),
-                    Err(forfeit) => self.forfeit(forfeit)?,
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn engine_turn(&mut self, seat: Seat) -> Result<(), Diagnostics> {
         self.think()?;
         let Some(choice) = self.choice.take() else { return Ok(()) };
@@ -212,26 +181,6 @@ impl Game {
             .into()
     }
 
-    fn ask(&mut self, seat: Seat) -> Result<Choice, Forfeit> {
-        let Some(computer) = &mut self.computers[seat as usize - 1] else { return Ok(Choice::Pass) };
-        let nodes = self.terms.nodes.or(self.clocks.is_none().then_some(DEFAULT_NODES));
-        self.meter.begin(self.clocks.as_ref().map(|clocks| {
-            // However long the clock, a thought must end within the limit on one call.
-            let allowance = clocks.allowance(seat);
-            self.sim.options().limits.time.map_or(allowance, |limit| allowance.min(limit / 2))
-        }));
-        self.played = None;
-        let answer = match &mut computer.mind {
-            Mind::Lua(name) => (self.sim)
-                .think(name, seat, nodes.map_or(f64::INFINITY, |nodes| nodes as f64), &self.meter)
-                .map(|has_move| if has_move { Choice::Held } else { Choice::Pass }),
-            Mind::Rust(engine) => {
-                ask_rust(&mut **engine, &self.sim, seat, &Budget { nodes, meter: &self.meter })
-            }
-        };
-        answer.map_err(|error| Forfeit::by_error(seat, error))
-    }
-
     /// Without a command, the held move is applied.
     fn apply(&mut self, seat: Seat, command: Option<&Command>) -> Result<Result<(), String>, Diagnostics> {
         let held =
@@ -245,20 +194,8 @@ impl Game {
         verdict
     }
 
-    fn command_of(&self, seat: Seat, choice: &Choice) -> Result<Command, Diagnostics> {
-        choice.given().map_or_else(|| self.sim.held_move(seat), |command| Ok(command.clone()))
-    }
-
-    fn illegal(&self, seat: Seat, choice: &Choice, why: &str) -> Result<Forfeit, Diagnostics> {
-        let name = self.players[seat as usize - 1].name.escape_debug();
-        let fault = Diagnostic::new(format!("the engine `{name}` played an illegal command: {why}"))
-            .note(format!("seat {seat}, tick {}: {}", self.sim.tick(), self.command_of(seat, choice)?));
-        let reason = format!("seat {seat} forfeits by an illegal command: {why}");
-        Ok(Forfeit { seat, termination: Termination::IllegalMove, reason, fault: Some(fault.into()) })
-    }
-
     /// Whether the seat still has time. If not, it has now lost.
-    fn check_flag(&mut self, seat: Seat) -> Result<bool, Diagnostics> {
+    pub(super) fn check_flag(&mut self, seat: Seat) -> Result<bool, Diagnostics> {
         if self.clocks.as_ref().is_some_and(|clocks| clocks.has_run_out(seat)) {
             self.forfeit(Forfeit::on_time(seat))?;
         }
@@ -266,8 +203,7 @@ impl Game {
     }
 
     fn ticked(&mut self, standing: Standing, mover: Option<Seat>) -> Result<(), Diagnostics> {
-        (self.standing, self.choice, self.played) = (standing, None, None);
-        self.run_clock(None);
+        self.stand(standing)?;
         if let Some(seat) = mover {
             (self.quiet_ticks, self.passes, self.has_input) = (0, 0, true);
             self.clocks.iter().for_each(|clocks| clocks.add_increment(seat));
@@ -275,27 +211,5 @@ impl Game {
             self.quiet_ticks += 1;
         }
         self.note_tick()
-    }
-}
-
-impl Choice {
-    fn given(&self) -> Option<&Command> {
-        if let Self::Given(command) = self { Some(command) } else { None }
-    }
-}
-
-fn ask_rust(
-    engine: &mut dyn Engine,
-    sim: &Sim,
-    seat: Seat,
-    budget: &Budget<'_>,
-) -> Result<Choice, Diagnostics> {
-    // The engine can only read the simulation, and is never asked again after a panic.
-    let answer = catch_unwind(AssertUnwindSafe(|| engine.think(sim, seat, budget)));
-    match answer.unwrap_or_else(|_| Err("the engine panicked".into())) {
-        Ok(command) => Ok(command.map_or(Choice::Pass, |command| Choice::Given(Command { seat, ..command }))),
-        Err(error) => {
-            Err(error.downcast().map_or_else(|other| Diagnostic::new(other.to_string()).into(), |own| *own))
-        }
     }
 }

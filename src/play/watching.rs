@@ -1,6 +1,6 @@
 //! Hot reload during a game.
 
-use super::Game;
+use super::{Event, Game, Replay};
 use crate::content::Diagnostics;
 use crate::{HotReload, Notice};
 
@@ -28,6 +28,8 @@ impl Game {
         if hot.is_paused() {
             // What fails here has been shown already, and is tried again after the next reload.
             let _ = self.refresh();
+            let (from, back_to) = (self.replay().map_or(0, Replay::last_tick), self.sim.tick());
+            self.note(from.max(back_to), || Event::Undo { back_to })?;
         }
         Ok(notice)
     }

@@ -1,13 +1,15 @@
 //! The line between a thinking engine and whoever watches or stops it, from any thread.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::time::{Duration, Instant};
 
 const NEVER: u64 = u64::MAX;
 
 #[derive(Debug)]
 pub struct Meter {
+    seat: AtomicU32,
+    is_thinking: AtomicBool,
     depth: AtomicU32,
     nodes: AtomicU64,
     /// How many callers wait for the engine to stop.
@@ -19,13 +21,30 @@ pub struct Meter {
 
 impl Default for Meter {
     fn default() -> Self {
-        let (depth, nodes, interruptions) = Default::default();
-        Self { depth, nodes, interruptions, origin: Instant::now(), deadline: NEVER.into() }
+        let (seat, is_thinking, depth, nodes, interruptions) = Default::default();
+        Self {
+            seat,
+            is_thinking,
+            depth,
+            nodes,
+            interruptions,
+            origin: Instant::now(),
+            deadline: NEVER.into(),
+        }
     }
 }
 
 impl Meter {
-    /// What the engine that thinks, or that thought last, has reported.
+    /// Whose engine thinks, or thought last; 0 before any has.
+    pub fn seat(&self) -> u32 {
+        self.seat.load(Relaxed)
+    }
+
+    pub fn is_thinking(&self) -> bool {
+        self.is_thinking.load(Relaxed)
+    }
+
+    /// What that engine has reported.
     pub fn depth(&self) -> u32 {
         self.depth.load(Relaxed)
     }
@@ -47,10 +66,16 @@ impl Meter {
         self.interruptions.load(Relaxed) > 0
     }
 
-    pub(crate) fn begin(&self, time: Option<Duration>) {
+    pub(crate) fn begin(&self, seat: u32, time: Option<Duration>) {
         self.report(0, 0);
+        self.seat.store(seat, Relaxed);
+        self.is_thinking.store(true, Relaxed);
         let deadline = time.and_then(|time| (self.origin.elapsed() + time).as_nanos().try_into().ok());
         self.deadline.store(deadline.unwrap_or(NEVER), Relaxed);
+    }
+
+    pub(crate) fn end(&self) {
+        self.is_thinking.store(false, Relaxed);
     }
 
     pub(crate) fn report(&self, depth: u32, nodes: u64) {

@@ -7,6 +7,10 @@ use super::Sim;
 use crate::content::Diagnostics;
 use crate::schema::Value;
 use crate::script::{Meter, text_of};
+use crate::snapshot::Snapshot;
+
+/// Declared in `runtime/game.lua`.
+const GAME_RESOURCE: &str = "tm.Game";
 
 /// Counted from 1.
 pub type Seat = u32;
@@ -76,6 +80,16 @@ impl From<&Value> for Standing {
     }
 }
 
+impl Snapshot {
+    /// How many seats the game in it has.
+    pub fn seats(&self) -> u32 {
+        let game = self.tables.iter().find(|table| &*table.name == GAME_RESOURCE && table.is_resource());
+        let seats =
+            game.and_then(|game| Some(game.value(game.fields.iter().position(|f| &*f.name == "seats")?, 0)));
+        seats.map_or(1, |seats| whole(&seats) as u32)
+    }
+}
+
 fn whole(number: &Value) -> u64 {
     number.as_number().unwrap_or_default() as u64
 }
@@ -101,6 +115,11 @@ impl Sim {
                 .map(|(key, args)| (name(key), args.items().iter().map(name).collect()))
                 .collect(),
         })
+    }
+
+    /// Whether an error has left the world halfway through a tick.
+    pub fn is_torn(&self) -> bool {
+        self.is_torn
     }
 
     pub fn seats(&self) -> Result<u32, Diagnostics> {

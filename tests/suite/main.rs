@@ -10,6 +10,7 @@ mod hot_reload;
 mod kernel;
 mod limits;
 mod patterns;
+mod play;
 mod profile;
 mod saves;
 mod script_errors;

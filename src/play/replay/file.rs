@@ -60,7 +60,7 @@ impl Replay {
         let mut replay = Self::begin(&first)?;
         for line in lines {
             match json::parse(&line) {
-                Err(_) if line.span.end == file.text.len() => break,
+                Err(_) if !file.text[line.span.end..].contains('\n') => break,
                 entry => replay.add(entry?).map_err(|message| Diagnostic::new(message).at(line))?,
             }
         }

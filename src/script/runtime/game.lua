@@ -13,6 +13,7 @@ local types = require "types"
 local views = require "views"
 
 local t = types.constructors
+local MOST_SEATS = 1000
 local RESOURCE = "tm.Game"
 local RESULT =
   t.record { winners = t.list(t.int { min = 1 }), scores = t.list(t.number()), reason = t.text() }
@@ -65,10 +66,12 @@ local function link_rules(declaration)
     and high % 1 == 0
     and 1 <= low
     and low <= high
+    and high <= MOST_SEATS
   then
     game.min_seats, game.max_seats = low, high
   else
-    errors.report(site, "`seats` must be like { min = 2, max = 4 }", { word = "seats" })
+    local message = ("`seats` must be like { min = 2, max = 4 }, with at most %d"):format(MOST_SEATS)
+    errors.report(site, message, { word = "seats" })
   end
   for phase, successors in order.pairs(spec.phases or {}) do
     if type(phase) ~= "string" or type(successors) ~= "table" then

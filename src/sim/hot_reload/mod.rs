@@ -22,7 +22,7 @@ const WAIT_FOR_LOSS: Duration = Duration::from_millis(400);
 const RETRY: Duration = Duration::from_millis(500);
 
 /// Something that the user should be told.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Notice {
     /// The new version runs. `hidden` names the file-level locals whose changes went with the old VM.
     Reloaded { dropped: Vec<String>, hidden: Option<Diagnostics> },

@@ -6,6 +6,8 @@ mod import;
 mod import_corpus;
 mod kills;
 mod new;
+mod players;
+mod replay;
 mod run;
 mod saved_files;
 mod show;
