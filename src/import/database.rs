@@ -30,6 +30,13 @@ pub struct Rows {
     pub rows: Vec<Vec<Cell>>,
 }
 
+/// Whether a pragma that is given an argument only describes the schema, or lets a dump declare a virtual table.
+fn is_harmless(pragma: &str) -> bool {
+    ["_info", "_xinfo", "_list", "writable_schema"]
+        .iter()
+        .any(|end| pragma.to_ascii_lowercase().ends_with(end))
+}
+
 fn authorize(context: AuthContext<'_>) -> Authorization {
     match context.action {
         // VACUUM attaches a nameless database, which stays in memory.
@@ -37,9 +44,9 @@ fn authorize(context: AuthContext<'_>) -> Authorization {
         AuthAction::Attach { .. } | AuthAction::Unknown { code: ffi::SQLITE_ATTACH, .. } => {
             Authorization::Deny
         }
-        // Dumps declare their virtual tables through the one, and those tables read the other.
-        AuthAction::Pragma { pragma_name: "writable_schema" | "data_version", .. } => Authorization::Allow,
-        AuthAction::Pragma { .. } => Authorization::Ignore,
+        AuthAction::Pragma { pragma_name, pragma_value: Some(_) } if !is_harmless(pragma_name) => {
+            Authorization::Ignore
+        }
         _ => Authorization::Allow,
     }
 }
@@ -86,6 +93,8 @@ pub fn explain(connection: &Connection, error: &rusqlite::Error) -> Diagnostic {
             Diagnostic::new("imported SQL may not open other files")
                 .help("take this statement out, and name every dump on the command line".to_owned())
         }
+        _ if message.contains('\u{a0}') => Diagnostic::new("the SQL has a no-break space between its words")
+            .help("type a plain space; these come with text that was copied from a web page".to_owned()),
         _ => {
             let table = message.strip_prefix("no such table: ");
             let help = table.map(|table| {

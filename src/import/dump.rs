@@ -107,7 +107,8 @@ fn execute(connection: &Connection, sql: &str, reached: &AtomicUsize) -> Result<
         reached.fetch_add(statement.expanded_sql().map_or(0, |text| text.len()), Ordering::Relaxed);
     }
     if connection.is_autocommit() {
-        return Ok(());
+        // A dump writes its virtual tables straight into the schema, which must be read again to show them.
+        return connection.execute_batch("PRAGMA writable_schema = RESET").map_err(failed);
     }
     let help = "it may have been cut off; if it is whole, end it with `COMMIT;`".to_owned();
     Err(Diagnostic::new("the dump ends inside a transaction").help(help))

@@ -117,10 +117,8 @@ impl Grids {
     #[cold]
     fn unknown(&self, name: &[u8]) -> Refusal {
         let name = String::from_utf8_lossy(name);
-        let mut known: Vec<_> = self.by_name.keys().map(|name| String::from_utf8_lossy(name)).collect();
-        // A load changes the order in which they are kept, and a script can read this message.
-        known.sort_unstable();
-        let help = suggest(&name, known.iter()).filter(|_| !known.is_empty());
+        let known = self.by_name.keys().map(|name| String::from_utf8_lossy(name));
+        let help = suggest(&name, known);
         let help =
             help.unwrap_or_else(|| "make it first with world:add_grid(name, width, height, cost)".into());
         Refusal::Grid(format!("unknown grid `{name}`\nhelp: {help}"))

@@ -157,6 +157,7 @@ fn a_dump_reaches_no_other_file_and_its_mistakes_are_located() {
         ("INSERT INTO animal (id, name) VALUES (1, 'twin');", "UNIQUE"),
         ("INSERT INTO animal VALUE (3);", "syntax error"),
         ("BEGIN;", "cut off"),
+        ("DROP\u{a0}TABLE meal;", "no-break space"),
     ] {
         let folder = zoo();
         folder.write("zoo.sql", format!("{DUMP}-- One more.\n{statement}\n"));
@@ -167,6 +168,21 @@ fn a_dump_reaches_no_other_file_and_its_mistakes_are_located() {
         );
         assert!(!folder.path("other.db").exists());
     }
+}
+
+#[test]
+fn a_dumped_virtual_table_and_the_schema_can_be_read() {
+    let sql = "SELECT name AS id FROM pragma_table_info('meal') JOIN words ON word = name";
+    let folder = zoo_with(sql, "{id: $id}");
+    folder.write(
+        "words.sql",
+        "CREATE VIRTUAL TABLE words USING fts5(word); INSERT INTO words VALUES ('food');
+        PRAGMA writable_schema=ON;
+        INSERT INTO sqlite_schema VALUES ('table', 'late', 'late', 0, 'CREATE VIRTUAL TABLE late USING fts5vocab(words, row)');
+        PRAGMA writable_schema=OFF;",
+    );
+    folder.write("last.sql", "SELECT * FROM late;");
+    assert!(folder.ok(&IMPORT.replace("zoo.sql", "zoo.sql words.sql last.sql")).contains("wrote 1 entity"));
 }
 
 #[test]
