@@ -5,6 +5,7 @@
 pub mod content;
 #[cfg(feature = "cli")]
 pub mod import;
+pub mod journal;
 pub mod play;
 pub mod schema;
 mod script;

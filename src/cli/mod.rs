@@ -7,6 +7,8 @@ mod destination;
 mod diff;
 mod import;
 mod interrupt;
+mod journal;
+mod log;
 mod new;
 mod players;
 mod progress;
@@ -53,6 +55,7 @@ enum Command {
     Test(test::Test),
     Replay(replay::ReplayCommand),
     Diff(diff::Diff),
+    Log(log::Log),
     Import(import::Import),
 }
 
@@ -69,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Test(test) => test.execute(&limits),
         Command::Replay(replay) => replay.execute(&limits),
         Command::Import(import) => import.execute(&limits),
+        Command::Log(log) => log.execute(&limits),
         Command::Diff(diff) => diff.execute(),
     };
     outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {

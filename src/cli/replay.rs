@@ -59,7 +59,9 @@ impl ReplayCommand {
         let (first, last) = (replay.first_tick(), replay.last_tick());
         let until = self.until.unwrap_or(last);
         ensure!((first..=last).contains(&until), "the replay has the ticks {first} to {last}, not {until}");
-        let mut game = replay.open(self.load(&replay, limits)?)?;
+        let options =
+            Options { strict: self.strict || replay.header.strict, jit: !self.no_jit, ..replay.options() };
+        let mut game = replay.open(load(&replay, &self.mods, options, limits)?)?;
         let transcript =
             self.transcript.as_deref().map(|path| summary::Transcript::new(path, &game)).transpose()?;
         interrupt::listen()?;
@@ -77,19 +79,22 @@ impl ReplayCommand {
         say(summary::closing_line(&game, ticking, self.json)?);
         Ok(ExitCode::SUCCESS)
     }
+}
 
-    fn load(&self, replay: &Replay, limits: &LimitArgs) -> Result<Sim, Diagnostics> {
-        let recorded = replay.options();
-        let mods = if self.mods.is_empty() { &recorded.mods } else { &self.mods }.clone();
-        let (strict, jit) = (self.strict || recorded.strict, !self.no_jit);
-        let options = Options { mods, strict, jit, limits: limits.limits(), ..recorded };
-        let sim =
-            Sim::load(&options).inspect_err(|_| tell("the replay's mods do not load; --mod names others"))?;
-        if !replay.has_content_of(&sim) {
-            tell("warning: the mods' files have changed since the replay was recorded");
-        }
-        Ok(sim)
+/// The replay's mods, or `mods` if there are any.
+pub fn load(
+    replay: &Replay,
+    mods: &[String],
+    options: Options,
+    limits: &LimitArgs,
+) -> Result<Sim, Diagnostics> {
+    let mods = if mods.is_empty() { &options.mods } else { mods }.to_vec();
+    let sim = Sim::load(&Options { mods, limits: limits.limits(), ..options })
+        .inspect_err(|_| tell("the replay's mods do not load; --mod names others"))?;
+    if !replay.has_content_of(&sim) {
+        tell("warning: the mods' files have changed since the replay was recorded");
     }
+    Ok(sim)
 }
 
 fn play(replay: &Replay, game: &mut Game, until: u64) -> Result<Duration, Diagnostics> {

@@ -11,6 +11,7 @@ use tidemill::{Diagnostics, Options, Sim};
 use super::args::{LimitArgs, ModArgs};
 use super::console::{counted, say, show, tell};
 use super::destination::{check_apart, check_destination};
+use super::journal::JournalArgs;
 use super::players::PlayerArgs;
 use super::progress::Progress;
 use super::session::Session;
@@ -80,24 +81,32 @@ pub struct Run {
     /// Write each game's transcript, such as PGN
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
+    #[command(flatten)]
+    journal: JournalArgs,
 }
 
 impl Run {
     pub fn execute(self, limits: &LimitArgs) -> Outcome {
         self.check_files()?;
         let commands = self.commands.as_deref().map(CommandFile::load).transpose()?;
+        let mut sim = self.load(limits)?;
+        self.journal.start(&mut sim)?;
+        let mut game = Game::new(sim, Terms { stops_at_faults: self.watch, ..self.players.terms() })?;
+        let outcome = self.play_all(&mut game, commands);
+        self.journal.finish(&mut game.into_sim(), outcome)
+    }
+
+    fn play_all(&self, game: &mut Game, commands: Option<CommandFile>) -> Outcome {
         let games = self.games.map_or(1, u64::from);
-        let mut game =
-            Game::new(self.load(limits)?, Terms { stops_at_faults: self.watch, ..self.players.terms() })?;
         let series = Series { players: self.players.players(), seed: game.sim().options().seed, games };
         let mut transcript =
-            self.transcript.as_deref().map(|path| Transcript::new(path, &game)).transpose()?;
+            self.transcript.as_deref().map(|path| Transcript::new(path, game)).transpose()?;
         if self.load.is_some() {
             game.resume(&series.players)
         } else {
             game.start(series.seed, &series.players)
         }?;
-        let mut session = self.session(&mut game, commands)?;
+        let mut session = self.session(game, commands)?;
         interrupt::listen()?;
 
         let (mut tallies, mut is_faulty) = (Vec::new(), false);
@@ -105,15 +114,15 @@ impl Run {
             if number > 0 {
                 game.start(series.seed_of(number), &series.lineup(number))?;
             }
-            let closing_line = self.play(&mut game, &mut session)?;
-            transcript.iter_mut().try_for_each(|transcript| transcript.add(&game))?;
+            let closing_line = self.play(game, &mut session)?;
+            transcript.iter_mut().try_for_each(|transcript| transcript.add(game))?;
             is_faulty |= game.ending().fault.inspect(show).is_some();
             let is_last = number + 1 == games || session.is_called_off();
             if games == 1 || session.terminal.is_some() {
-                summary::position(&game)?;
+                summary::position(game)?;
             }
             if games > 1 {
-                count(&series, number, &game, &mut tallies)?;
+                count(&series, number, game, &mut tallies)?;
                 series.players.iter().zip(&tallies).filter(|_| is_last).for_each(say_tally);
             }
             if games == 1 || self.json {
@@ -132,8 +141,12 @@ impl Run {
             .into_iter()
             .flatten()
             .try_for_each(|path| check_destination(path))?;
-        let others =
-            [("--commands", &self.commands), ("--record", &self.record), ("--transcript", &self.transcript)];
+        let others = [
+            ("--commands", &self.commands),
+            ("--record", &self.record),
+            ("--transcript", &self.transcript),
+            ("--journal", &self.journal.file()),
+        ];
         // A run may save over the file that it loaded.
         [("--load", &self.load), ("--save", &self.save)]
             .into_iter()

@@ -7,9 +7,10 @@ use std::ffi::c_void;
 
 use mlua::{LightUserData, Lua, Table};
 
+use super::journal::living_slot;
 use super::kernel::Kernel;
 use crate::schema::{ComponentId, EntityId};
-use crate::state::{Access, Area, Handle, Trip};
+use crate::state::{Access, Area, Field, Handle, Trip};
 use crate::store::QueryId;
 
 /// A type that crosses the FFI, and its name in C.
@@ -285,6 +286,22 @@ functions! { kernel, state;
 
     fn stop_timing(depth: u32) -> u32 {
         kernel.profiler.borrow().as_ref().map_or(1, |it| it.stop(depth as usize, state.tick()) as u32)
+    }
+
+    fn journal_enter(cause: Text, len: u32, is_reactive: bool, entity: f64) -> () {
+        state.record(|history, store| history.enter(store, cause.bytes(len), is_reactive, living_slot(store, entity)));
+    }
+
+    fn journal_leave(depth: u32) -> () {
+        state.record(|history, _| history.leave(depth as usize));
+    }
+
+    fn journal_lend(slot: u32, component: ComponentId, cell: u32) -> () {
+        state.record(|history, _| history.lending(Field { slot, component, cell: cell as usize }));
+    }
+
+    fn journal_part(entity: f64) -> () {
+        state.record(|history, store| history.parting(store, slot_of(entity)));
     }
 
     fn begin_trial(is_writable: bool) -> () {

@@ -12,6 +12,7 @@ use super::schedule::schedule;
 use super::watchdog::Halt;
 use super::{Setup, ffi};
 use crate::content::ModSet;
+use crate::journal::Event;
 use crate::schema::{ComponentId, EntityId, Fill, MAX_DEPTH, Type, conform, suggest};
 
 struct Module<'a> {
@@ -96,6 +97,26 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
                 (ComponentId(id as u32), EntityId(entity as u64).slot(), cell as usize)
             });
         kernel.check_fields(lua, fields.collect()).err()
+    })?;
+
+    host.define("journal_work", |kernel, lua, ()| {
+        kernel.record(lua, |history, store, heap| history.work(store, heap))
+    })?;
+    host.define("journal_log", |kernel, lua, (name, data, entity)| {
+        kernel.record_event(lua, Event::Log, entity, &[("name", name), ("data", data)]);
+    })?;
+    host.define("journal_command", |kernel, lua, (seat, name, args, reason): (_, _, _, mlua::Value)| {
+        let event = if reason.is_nil() { Event::CommandAccepted } else { Event::CommandRefused };
+        kernel.record_event(
+            lua,
+            event,
+            0.0,
+            &[("seat", seat), ("command", name), ("args", args), ("reason", reason)],
+        );
+    })?;
+    host.define("set_log_text", |kernel, _, (id, text): (u32, LuaString)| {
+        let (mistake, help) = kernel.set_log_text(ComponentId(id), &text.to_string_lossy()).unzip();
+        (mistake, help.flatten())
     })?;
 
     host.define("query", |kernel, _, (with, without): (Vec<u32>, Vec<u32>)| {

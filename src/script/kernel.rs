@@ -13,7 +13,8 @@ use super::reports::Report;
 use super::watchdog::{Halt, Watchdog};
 use super::{Limits, Meter};
 use crate::content::Catalog;
-use crate::schema::{Context, Fill, Registry, Value};
+use crate::journal::Piece;
+use crate::schema::{ComponentId, Context, Fill, Registry, Value};
 use crate::state::{Handle, Refusal, State};
 
 const ROOM_FOR_A_REPORT: usize = 4 << 20;
@@ -29,6 +30,8 @@ pub struct Kernel {
     pub runtime: OnceCell<Runtime>,
     /// The override behind each config that an entity has to itself.
     pub overrides: RefCell<FxHashMap<Handle, Value>>,
+    /// The components' own texts for the journal.
+    pub log_texts: RefCell<FxHashMap<ComponentId, Vec<Piece>>>,
     /// Why the last change was refused.
     pub refusal: Cell<Option<Refusal>>,
     pub output: RefCell<Output>,

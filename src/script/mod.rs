@@ -5,6 +5,7 @@ mod convert;
 mod declarations;
 mod ffi;
 mod host;
+mod journal;
 mod kernel;
 mod loading;
 mod meter;

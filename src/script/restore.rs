@@ -53,6 +53,7 @@ impl Vm {
         self.kernel.state.borrow_mut().reset(&[], Vec::new(), 0, Random::new(seed));
         self.kernel.overrides.borrow_mut().clear();
         let _ = self.kernel.runtime().memories.clear();
+        self.journal_new_world();
         let _ = self.make_room();
     }
 
@@ -103,6 +104,7 @@ impl Vm {
 
         commit();
         self.write_world(&fitted, &registry).map_err(|problem| self.problem(problem, None))?;
+        self.journal_new_world();
         self.adapt(&fitted, &lost_rows, mods, &registry)?;
         Ok(dropped)
     }

@@ -65,6 +65,7 @@ impl Vm {
             catalog: OnceCell::new(),
             runtime: OnceCell::new(),
             overrides: RefCell::default(),
+            log_texts: RefCell::default(),
             refusal: Cell::new(None),
             output: RefCell::new(Box::new(|line| drop(writeln!(std::io::stdout(), "{line}")))),
             meter: RefCell::default(),
@@ -123,7 +124,9 @@ impl Vm {
 
     /// Calls an entry of `runtime/main.lua`, and reads its result as plain data.
     pub fn call(&self, entry: &str, args: impl IntoLuaMulti) -> Result<Value, Diagnostics> {
-        match self.kernel.call(&self.lua, entry, args).map_err(|report| self.failure(&report))? {
+        let outcome = self.kernel.call(&self.lua, entry, args);
+        self.settle_journal(outcome.as_ref().err().map(|report| &**report));
+        match outcome.map_err(|report| self.failure(&report))? {
             mlua::Value::Nil => Ok(Value::Nil),
             mlua::Value::Boolean(flag) => Ok(flag.into()),
             mlua::Value::Integer(whole) if whole != 0 => Ok((whole as f64).into()),

@@ -32,7 +32,7 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
         Err(fatal) => return Err(errors.0.into_iter().chain(fatal.0).collect()),
     };
     vm.finish_loading()?;
-    Ok(Sim { vm, mods, registry, options: options.clone(), is_torn: false })
+    Ok(Sim { vm, mods, registry, options: options.clone(), is_torn: false, has_begun: false })
 }
 
 /// Whether the error is about a name that a script which failed might have declared.

@@ -2,6 +2,7 @@
 
 mod game;
 mod hot_reload;
+mod journal;
 mod load;
 mod options;
 mod profiling;
@@ -45,6 +46,8 @@ pub struct Sim {
     options: Options,
     /// An error left the world halfway through a tick.
     is_torn: bool,
+    /// It has been started or restored.
+    has_begun: bool,
 }
 
 impl Sim {
@@ -83,7 +86,7 @@ impl Sim {
                 .into());
         }
         self.vm.clear(seed);
-        self.is_torn = false;
+        (self.is_torn, self.has_begun) = (false, true);
         self.advance("start", (seats, scenario)).map(drop)
     }
 
@@ -142,7 +145,7 @@ impl Sim {
     /// Replaces the world, migrating the snapshot where the content has changed. Returns what that dropped.
     pub fn restore(&mut self, snapshot: &Snapshot, loss: Loss) -> Result<Vec<String>, Diagnostics> {
         let dropped = self.vm.restore(snapshot, &self.stamps(), loss, || self.is_torn = true)?;
-        self.is_torn = false;
+        (self.is_torn, self.has_begun) = (false, true);
         Ok(dropped)
     }
 

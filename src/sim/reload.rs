@@ -41,12 +41,13 @@ impl Sim {
 
 impl Successor {
     /// Takes the place of `old`, and its output. Returns what was dropped.
-    pub fn replace(self, old: &mut Sim) -> Vec<String> {
+    pub fn replace(mut self, old: &mut Sim) -> Vec<String> {
         let mut output = old.set_output(|_| {});
         self.printed.iter().for_each(|line| output(line));
         drop(self.sim.vm.replace_output(output));
         // It fails only for lack of memory, and a profile is not worth the reload.
         let _ = self.sim.vm.inherit_profiler(&old.vm);
+        self.sim.inherit_journal(old, &self.dropped);
         *old = self.sim;
         self.dropped
     }

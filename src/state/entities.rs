@@ -43,6 +43,7 @@ impl State {
         let id = self.store.spawn(archetype, template, rows).ok_or(Refusal::Full)?;
         self.stage.clear();
         self.nearby.note(id.slot());
+        self.record(|history, store| history.spawned(store, id.slot()));
         self.undo.log(|| Undo::Spawn { slot: id.slot(), slot_count });
         Ok(id)
     }
@@ -50,6 +51,7 @@ impl State {
     /// Despawns the living entity in `slot`, and cancels its timers.
     pub fn despawn(&mut self, slot: u32) -> Result<(), Refusal> {
         self.permit()?;
+        self.record(|history, store| history.despawning(store, slot));
         while let Some(timer) = self.timers.any_of(slot) {
             self.drop_timer(timer);
         }
@@ -81,6 +83,7 @@ impl State {
         self.store.reshape(slot, target, row);
         self.stage.clear();
         self.nearby.note(slot);
+        self.record(|history, store| history.added(store, slot, component));
         self.undo.log(|| Undo::Reshape { slot, archetype: source, lost_row: Vec::new() });
         Ok(())
     }
@@ -88,6 +91,7 @@ impl State {
     /// Takes a component that it has from the living entity in `slot`.
     pub fn remove(&mut self, slot: u32, component: ComponentId) -> Result<(), Refusal> {
         let (source, target) = self.step(slot, component)?;
+        self.record(|history, store| history.removing(store, slot, component));
         if let Some(row) = self.store.row(slot, component) {
             self.handles.release_cells(row, &self.handle_cells[component.index()]);
             self.undo.log(|| Undo::Reshape { slot, archetype: source, lost_row: row.to_vec() });

@@ -3,6 +3,7 @@
 
 mod entities;
 mod handles;
+mod history;
 mod marks;
 mod messages;
 mod prototypes;
@@ -16,6 +17,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use handles::{Handle, Handles};
+pub use history::{Field, Heap, History};
 pub use marks::Marks;
 pub use messages::Envelope;
 pub use prototypes::Prototypes;
@@ -44,6 +46,10 @@ pub struct Signals {
     watched: Cell<i32>,
     /// As `watched`, for positions: also set once a script has asked what is near a point.
     moves_watched: Cell<i32>,
+    /// How many causes the journal has open; 0 while nothing is recorded.
+    causes: Cell<i32>,
+    /// Not zero when the journal has values to read before a script goes on.
+    jobs: Cell<i32>,
     tick: Cell<f64>,
     /// The target of the message that was taken last, or 0.
     target: Cell<f64>,
@@ -88,6 +94,7 @@ pub struct State {
     signals: Rc<Signals>,
     /// For each component, the cells that hold a handle.
     handle_cells: Vec<Vec<usize>>,
+    history: Option<Box<History>>,
     nearby: Nearby,
     stage: Stage,
     undo: UndoLog,
@@ -111,6 +118,7 @@ impl State {
             lenient: false,
             signals,
             handle_cells: Vec::new(),
+            history: None,
             nearby: Nearby::default(),
             stage: Stage::default(),
             undo: UndoLog::default(),
@@ -140,6 +148,7 @@ impl State {
         self.handles.clear();
         self.grids = Grids::default();
         self.nearby.clear();
+        self.record(|history, _| history.forget_world());
         self.publish_watches();
         self.marks.watchers.iter_mut().for_each(|(_, marks)| drop(marks.take()));
         (self.timers, self.events, self.random) = (Timers::default(), VecDeque::new(), random);
@@ -188,6 +197,7 @@ impl State {
             self.permit()?;
             self.log_cell(slot, component, cell);
         }
+        self.record(|history, store| history.assigning(store, Field { slot, component, cell }));
         self.nearby.note_write(slot, component);
         self.touch(slot, component)
     }

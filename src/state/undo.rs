@@ -103,8 +103,11 @@ impl State {
     }
 
     pub(super) fn publish_watches(&self) {
-        self.signals.watched.set(i32::from(self.undo.is_open()));
-        self.signals.moves_watched.set(i32::from(self.undo.is_open() || self.nearby.is_tracking()));
+        let is_watched = self.undo.is_open() || self.history.is_some();
+        let recording = self.history.as_ref().filter(|_| !self.undo.is_open());
+        self.signals.causes.set(recording.map_or(0, |history| history.depth()));
+        self.signals.watched.set(i32::from(is_watched));
+        self.signals.moves_watched.set(i32::from(is_watched || self.nearby.is_tracking()));
     }
 
     fn reverse(&mut self, entry: Undo) {

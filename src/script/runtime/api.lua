@@ -6,6 +6,8 @@ local errors = require "errors"
 local frozen = require "frozen"
 local hidden = require "hidden"
 local host = require "host"
+local journal = require "journal"
+local running = require "running"
 local types = require "types"
 local world = require "world"
 
@@ -92,6 +94,7 @@ function tm.log(name, data)
   if checks.copy_any(data, 0) == checks.BAD then
     checks.reject("tm.log: data", { kind = "any" }, data)
   end
+  journal.log(name, data, running.now.entity)
 end
 
 function tm.metric(name, number, seat)

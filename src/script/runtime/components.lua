@@ -22,6 +22,7 @@ local types = require "types"
 ---@field construct kernel.Task?
 ---@field migrate kernel.Task?
 ---@field doc string?
+---@field log string? Its own text in the journal.
 ---@field version integer
 ---@field id integer From here on, set once the schemas are frozen.
 ---@field stride integer
@@ -88,7 +89,11 @@ local function build(declaration, parent)
   local name, spec, site, base = declaration.name, declaration.spec, declaration.site, parent or {}
   local on = {}
   for event, handler in order.pairs(spec.on) do
-    on[event] = running.new_task(("the `%s` handler of `%s`"):format(event, name), handler)
+    on[event] = running.new_task(
+      ("the `%s` handler of `%s`"):format(event, name),
+      handler,
+      ("handler:%s.%s"):format(name, event)
+    )
   end
   for method, fn in order.pairs(spec.methods) do
     running.new_task(("the method `%s:%s`"):format(name, method), fn)
@@ -101,6 +106,7 @@ local function build(declaration, parent)
     name = name,
     site = site,
     doc = spec.doc,
+    log = spec.log or base.log,
     version = spec.version or base.version or 1,
     is_resource = declaration.kind == "resource",
     parent = parent,
@@ -113,7 +119,8 @@ local function build(declaration, parent)
   }
   table.move(base.requires or {}, 1, #(base.requires or {}), #component.requires + 1, component.requires)
   for _, hook in ipairs { "init", "remove", "construct", "migrate" } do
-    component[hook] = spec[hook] and running.new_task(("`%s` of `%s`"):format(hook, name), spec[hook])
+    component[hook] = spec[hook]
+        and running.new_task(("`%s` of `%s`"):format(hook, name), spec[hook], hook .. ":" .. name)
       or base[hook]
   end
   if component.input and not component.construct then

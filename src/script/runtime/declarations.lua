@@ -15,6 +15,7 @@ local declarations = { is_open = true }
 
 local HOLDER = {
   doc = "string",
+  log = "string",
   config = "table",
   state = "table",
   init = "function",

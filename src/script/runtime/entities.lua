@@ -5,6 +5,7 @@ local components = require "components"
 local errors = require "errors"
 local hooks = require "hooks"
 local host = require "host"
+local journal = require "journal"
 local native = require "native"
 local order = require "order"
 local running = require "running"
@@ -118,6 +119,7 @@ function entities.spawn(id, overrides)
   if not slot then
     refused()
   end
+  journal.finish_jobs()
   local plan = hooks.plan_of(slot)
   if plan.on_spawn then
     hooks.spawned(e, plan)
@@ -135,6 +137,7 @@ function entities.check_id(e)
 end
 
 local function despawn_now(e)
+  journal.part(e)
   if not despawn(kernel, e) then
     refused()
   end
@@ -147,6 +150,7 @@ local function add_now(e, component, is_staged)
 end
 
 local function remove_now(e, component)
+  journal.part(e)
   if not remove(kernel, e, component.id) then
     refused()
   end

@@ -5,6 +5,7 @@ local components = require "components"
 local declarations = require "declarations"
 local errors = require "errors"
 local host = require "host"
+local journal = require "journal"
 local messages = require "messages"
 local order = require "order"
 local running = require "running"
@@ -30,6 +31,7 @@ declarations.add("resource", RESOURCE, {
 })
 
 ---@class kernel.Command
+---@field cause string Its name in the journal.
 ---@field phases table<string, boolean>?
 ---@field args kernel.Type
 ---@field copy_args fun(args: any): any
@@ -105,7 +107,7 @@ end
 ---@param declaration kernel.Declaration
 ---@return kernel.Command
 local function link_command(declaration)
-  local spec, command = declaration.spec, {}
+  local spec, command = declaration.spec, { cause = "command:" .. declaration.name }
   for _, phase in ipairs(spec.phases) do
     command.phases = command.phases or {}
     command.phases[phase] = true
@@ -271,6 +273,12 @@ local function objection(seat, name)
   return nil
 end
 
+---@return false, string
+local function refuse(seat, name, args, reason)
+  journal.leave(journal.command(commands[name], seat, name, args, reason))
+  return false, reason
+end
+
 ---Applies a command and drains its events, or refuses it and changes nothing.
 ---@param seat integer
 ---@param name string
@@ -279,22 +287,29 @@ end
 function game.command(seat, name, args)
   local reason = objection(seat, name)
   if reason then
-    return false, reason
+    return refuse(seat, name, args, reason)
   end
   local command = commands[name]
   local checked = command.copy_args(args or {})
   if checked == checks.BAD then
-    return false, (host.explain(name, command.args, args or {}):gsub("\nhelp: ", "; "))
+    return refuse(seat, name, args, (host.explain(name, command.args, args or {}):gsub("\nhelp: ", "; ")))
   elseif command.check then
     local is_allowed, why = trials.read_only(command.check, seat, checked)
     if not is_allowed then
-      return false, type(why) == "string" and why or ("`%s` is not allowed now"):format(name)
+      return refuse(
+        seat,
+        name,
+        args,
+        type(why) == "string" and why or ("`%s` is not allowed now"):format(name)
+      )
     end
   end
+  local causes = journal.command(command, seat, name, checked)
   if command.apply then
     running.invoke(command.apply, 0, seat, checked)
   end
   messages.drain()
+  journal.leave(causes)
   return true
 end
 

@@ -12,6 +12,7 @@ local errors = require "errors"
 local frozen = require "frozen"
 local game = require "game"
 local hidden = require "hidden"
+local journal = require "journal"
 local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
@@ -73,6 +74,7 @@ function entries.link(layouts)
       define(component)
     end
   end
+  journal.link(list)
   for _, part in ipairs { systems, messages, game, engines, ticks } do
     part.link()
   end
@@ -162,6 +164,7 @@ end
 ---@param code string
 ---@return any
 function entries.eval(source, code)
+  journal.enter({ cause = "eval" }, 0)
   local result = modules.compile(source, code)()
   messages.drain()
   return result

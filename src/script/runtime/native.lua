@@ -6,7 +6,7 @@ local host = require "host"
 ffi.cdef [[
 typedef struct { void *key; double **columns; int32_t row, archetype; } tm_slot;
 typedef struct { tm_slot *slots; int32_t len; } tm_directory;
-typedef struct { int32_t *handle_depths; int32_t depth, watched, moves_watched; double tick, target; } tm_signals;
+typedef struct { int32_t *handle_depths; int32_t depth, watched, moves_watched, causes, jobs; double tick, target; } tm_signals;
 ]]
 
 local cast, band, tonumber, type = ffi.cast, bit.band, tonumber, type

@@ -3,6 +3,7 @@
 local errors = require "errors"
 local ffi = require "ffi"
 local host = require "host"
+local journal = require "journal"
 local native = require "native"
 
 local kernel, signals = native.kernel, native.signals
@@ -16,6 +17,8 @@ local MAX_NESTING = 64
 ---@field label string
 ---@field fn function
 ---@field site kernel.Site?
+---@field cause string? Its name in the journal. Without one, what it does counts as its caller's doing.
+---@field is_reactive boolean?
 ---@field untimed function? What `fn` was before the profiler wrapped it.
 
 local running = {
@@ -49,9 +52,10 @@ end
 
 ---@param label string
 ---@param fn function
+---@param cause string?
 ---@return kernel.Task
-function running.new_task(label, fn)
-  local task = { label = label, fn = fn, site = errors.site_of(fn) }
+function running.new_task(label, fn, cause)
+  local task = { label = label, fn = fn, cause = cause, site = errors.site_of(fn) }
   running.tasks[#running.tasks + 1] = task
   return task
 end
@@ -63,7 +67,9 @@ end
 function running.invoke(task, e, a, b, c)
   local outer_task, outer_entity = running.task, now.entity
   running.task, now.entity = task, e
+  local causes = journal.enter(task, e)
   local first, second = task.fn(a, b, c)
+  journal.leave(causes)
   running.task, now.entity = outer_task, outer_entity
   return first, second
 end
@@ -105,7 +111,7 @@ local function is_from_rust(problem)
   return type(problem) == "userdata" and problem ~= host.null
 end
 
-local function settle(task, entity, closed, transitions, nesting, depth, ok, ...)
+local function settle(task, entity, closed, transitions, nesting, depth, causes, ok, ...)
   running.nesting = nesting
   if not ok then
     -- A limit is not the script's to catch: going on would hang, or depend on the machine.
@@ -115,6 +121,7 @@ local function settle(task, entity, closed, transitions, nesting, depth, ok, ...
     end
     running.task, now.entity, now.closed, running.transitions = task, entity, closed, transitions
     end_trials(kernel, depth)
+    journal.leave(causes)
   end
   return ok, ...
 end
@@ -124,7 +131,16 @@ end
 ---@return boolean ok, any ...
 function running.catch(catcher, ...)
   local task, transitions, nesting = running.task, running.transitions, running.nesting
-  return settle(task, now.entity, now.closed, transitions, nesting, signals.depth, catcher(...))
+  return settle(
+    task,
+    now.entity,
+    now.closed,
+    transitions,
+    nesting,
+    signals.depth,
+    signals.causes,
+    catcher(...)
+  )
 end
 
 return running

@@ -183,13 +183,22 @@ local function build(declaration)
     table.insert(hooks.watchers, {
       matches = matches,
       needs = all_variants(filter.query, "has_watchers"),
-      enter = tasks.enter and { label = tasks.enter.label, site = tasks.enter.site, fn = on_enter },
-      exit = tasks.exit and { label = tasks.exit.label, site = tasks.exit.site, fn = on_exit },
+      enter = tasks.enter
+        and { label = tasks.enter.label, site = tasks.enter.site, cause = "enter:" .. name, fn = on_enter },
+      exit = tasks.exit
+        and { label = tasks.exit.label, site = tasks.exit.site, cause = "exit:" .. name, fn = on_exit },
     })
   end
   local label = ("system `%s`"):format(name)
-  local system =
-    { name = name, label = label, site = declaration.site, fn = run, interval = spec.interval or 1 }
+  local system = {
+    name = name,
+    label = label,
+    site = declaration.site,
+    fn = run,
+    interval = spec.interval or 1,
+    cause = "system:" .. name,
+    is_reactive = has_marks,
+  }
   system.query = #filter.query > 0 and query.id or nil
   function system.plan_sweep()
     return spec.each and not has_marks and sweeps.plan(query, spec.each) or nil

@@ -7,6 +7,7 @@ local entities = require "entities"
 local errors = require "errors"
 local game = require "game"
 local host = require "host"
+local journal = require "journal"
 local messages = require "messages"
 local native = require "native"
 local running = require "running"
@@ -28,7 +29,8 @@ local setups, invariants = {}, {}
 
 function ticks.link()
   for position, setup in ipairs(declarations.all "setup") do
-    setups[position] = { task = running.new_task("setup", setup.spec.fn), mod = setup.mod }
+    setups[position] =
+      { task = running.new_task("setup", setup.spec.fn, "setup:" .. setup.mod), mod = setup.mod }
   end
   for position, invariant in ipairs(declarations.all "invariant") do
     local task = running.new_task(("invariant `%s`"):format(invariant.name), invariant.spec.fn)
@@ -51,11 +53,13 @@ end
 ---@param task kernel.Task
 local function step(task, argument)
   running.step = task
+  local causes = journal.enter(task, 0)
   task.fn(argument)
   drain()
   if STRICT then
     check_exposed()
   end
+  journal.leave(causes)
   running.step = nil
 end
 ticks.step = step
@@ -135,14 +139,16 @@ function ticks.scenario(name)
   if not spawns then
     errors.fail(("unknown scenario `%s`"):format(errors.label(name)), errors.suggest(name, ticks.scenarios))
   end
+  local causes = journal.enter({ cause = "scenario:" .. name }, 0)
   for _, spawn in ipairs(spawns) do
     running.step = { label = ("scenario `%s`"):format(name), site = spawn.site, fn = spawn_all }
     spawn_all(spawn)
   end
   step { label = ("scenario `%s`"):format(name), fn = drain }
+  journal.leave(causes)
 end
 
-local TIMERS = { label = "timers", fn = messages.fire_due_timers }
+local TIMERS = { label = "timers", cause = "timers", fn = messages.fire_due_timers }
 
 ---The first part of a tick. Commands are applied between the two.
 function ticks.begin()

@@ -6,6 +6,7 @@ local errors = require "errors"
 local ffi = require "ffi"
 local generate = require "generate"
 local host = require "host"
+local journal = require "journal"
 local native = require "native"
 local order = require "order"
 local running = require "running"
@@ -40,6 +41,7 @@ local function table_in(view, cell)
     handle = own_copy(view, cell, heap[handle])
   end
   if $is_strict then expose(view, cell, handle) end
+  if signals.causes ~= 0 then journal.lend(slot_number(view), $id, cell) end
   return heap[handle]
 end
 
@@ -47,6 +49,7 @@ local function store(view, cell, value)
   local handle = row_to_write(view, cell)[cell]
   if signals.handle_depths[handle] ~= signals.depth then handle = renew_handle(kernel, slot_number(view), $id, cell) end
   heap[handle] = value
+  journal.finish_jobs()
 end
 
 local function accessors(row_of, row_to_write, table_in, store, key_of)
@@ -254,7 +257,7 @@ function views.define(component)
   local names = slow_paths(component)
   names.Row = ffi.typeof("double (*)[$]", math.max(component.stride, 1))
   names.Cells, names.swept_key = ffi.typeof "double *", running.swept_key
-  names.methods, names.BAD, names.refused = component.methods, BAD, running.refused
+  names.methods, names.BAD, names.refused, names.journal = component.methods, BAD, running.refused, journal
   names.note_write, names.renew_handle, names.acquire_handle = note_write, renew_handle, acquire_handle
   local values = field_code(component, names) --[[@as table]]
   values.id = component.id

@@ -28,9 +28,10 @@ impl Checkpoint {
 
     /// Takes `sim` to the last tick before its present one that runs and can be captured.
     pub fn rewind(&mut self, sim: &mut Sim) -> Result<(), Diagnostics> {
-        let output = sim.set_output(|_| {});
+        let (output, journal) = (sim.set_output(|_| {}), sim.take_journal());
         let rewound = self.approach(sim).and_then(|()| sim.restore(&self.world, Loss::Refuse));
         drop(sim.set_output(output));
+        journal.and_then(|journal| sim.set_journal(journal));
         rewound.map(drop)
     }
 
