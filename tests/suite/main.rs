@@ -7,6 +7,7 @@ mod cli;
 mod docs;
 mod horizons;
 mod hot_reload;
+mod journal;
 mod kernel;
 mod limits;
 mod patterns;

@@ -147,6 +147,7 @@ local function add_now(e, component, is_staged)
   if not add(kernel, e, component.id, is_staged) then
     refused()
   end
+  journal.finish_jobs()
 end
 
 local function remove_now(e, component)

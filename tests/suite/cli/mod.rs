@@ -5,6 +5,7 @@ mod determinism;
 mod import;
 mod import_corpus;
 mod kills;
+mod log;
 mod new;
 mod players;
 mod replay;

@@ -35,7 +35,11 @@ tm.game {
     return tonumber(line) and take(tonumber(line)), "type a number"
   end,
   transcript = function(info)
-    return ("%s: %s (%s)"):format(table.concat(info.players, " v "), table.concat(pile().takes, " "), info.termination)
+    return ("%s: %s (%s)"):format(
+      table.concat(info.players, " v "),
+      table.concat(pile().takes, " "),
+      info.termination
+    )
   end,
 }
 
@@ -49,7 +53,11 @@ tm.command("take", {
     table.insert(state.takes, args.count)
     state.sticks, state.seat, state.luck = state.sticks - args.count, seat % world:seats() + 1, math.random()
     if state.sticks == 0 then
-      world:finish { winners = { seat }, scores = { seat == 1 and 1 or 0, seat == 2 and 1 or 0 }, reason = "last stick" }
+      world:finish {
+        winners = { seat },
+        scores = { seat == 1 and 1 or 0, seat == 2 and 1 or 0 },
+        reason = "last stick",
+      }
     end
   end,
 })

@@ -55,7 +55,8 @@ tm.command("claim", {
 tm.engine("settler", {
   interval = 5,
   think = function()
-    local note = { [2] = -0.0, far = math.huge, raw = "\255", tenth = math.random() / 10, { ["$"] = tm.null } }
+    local note =
+      { [2] = -0.0, far = math.huge, raw = "\255", tenth = math.random() / 10, { ["$"] = tm.null } }
     return { command = "claim", args = { plot = #land().owners + 1, note = note } }
   end,
 })
