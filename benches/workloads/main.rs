@@ -1,23 +1,19 @@
 //! Five workloads as ordinary Lua systems, beside plain Rust on legion and a binding through mlua userdata.
 
 mod native;
+mod runner;
 mod scripted;
 mod userdata;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
-const WORKLOADS: [&str; 5] = ["move", "produce", "attack", "churn", "toggle"];
-
-/// One way to run a workload.
-trait Runner {
-    fn tick(&mut self);
-    /// A figure of the state, on which all runners of a workload must agree.
-    fn checksum(&mut self) -> f64;
-}
+use runner::{Runner, WORKLOADS, ticks_per_round};
 
 fn runners(workload: &str, count: usize) -> Vec<(&'static str, Box<dyn Runner>)> {
-    let mut runners =
-        vec![("tidemill", scripted::runner(workload, count)), ("rust", native::runner(workload, count))];
+    let mut runners = vec![
+        ("tidemill", scripted::runner(workload, count, false)),
+        ("rust", native::runner(workload, count, false)),
+    ];
     runners.extend((workload == "move").then(|| ("userdata", userdata::runner(count))));
     runners
 }
@@ -25,8 +21,7 @@ fn runners(workload: &str, count: usize) -> Vec<(&'static str, Box<dyn Runner>)>
 fn workloads(criterion: &mut Criterion) {
     for workload in WORKLOADS {
         let mut group = criterion.benchmark_group(workload);
-        // Churn and toggle do one half of their work on each tick.
-        let ticks = if matches!(workload, "churn" | "toggle") { 2 } else { 1 };
+        let ticks = ticks_per_round(workload);
         for count in [1_000, 100_000] {
             let mut expected = None;
             for (name, mut runner) in runners(workload, count) {

@@ -2,7 +2,7 @@
 
 use legion::{Entity, EntityStore, IntoQuery, World};
 
-use crate::Runner;
+use crate::runner::Runner;
 
 #[derive(Clone, Copy, Default)]
 pub struct Position(pub [f64; 2]);
@@ -30,13 +30,15 @@ struct Store {
     cap: f64,
 }
 
-struct Native<T, C> {
+struct Tag<const N: usize>;
+
+struct Native {
     world: World,
-    tick: T,
-    checksum: C,
+    tick: Box<dyn FnMut(&mut World)>,
+    checksum: fn(&World) -> f64,
 }
 
-impl<T: FnMut(&mut World), C: Fn(&World) -> f64> Runner for Native<T, C> {
+impl Runner for Native {
     fn tick(&mut self) {
         (self.tick)(&mut self.world);
     }
@@ -46,12 +48,15 @@ impl<T: FnMut(&mut World), C: Fn(&World) -> f64> Runner for Native<T, C> {
     }
 }
 
-fn native(
-    world: World,
-    tick: impl FnMut(&mut World) + 'static,
-    checksum: fn(&World) -> f64,
-) -> Box<dyn Runner> {
-    Box::new(Native { world, tick, checksum })
+fn native(world: World, tick: impl FnMut(&mut World) + 'static, checksum: fn(&World) -> f64) -> Native {
+    Native { world, tick: Box::new(tick), checksum }
+}
+
+/// Gives a random half of the entities a tag, in a random order.
+fn scatter<const N: usize>(world: &mut World) {
+    let mut all: Vec<Entity> = Entity::query().iter(world).copied().collect();
+    fastrand::Rng::with_seed(N as u64).shuffle(&mut all);
+    all[..all.len() / 2].iter().for_each(|&entity| world.entry(entity).unwrap().add_component(Tag::<N>));
 }
 
 /// The generator that the mods' setups use.
@@ -69,17 +74,23 @@ pub fn position_sum(world: &World) -> f64 {
     <&Position>::query().iter(world).map(|position| position.0[0] + position.0[1]).sum()
 }
 
-pub fn runner(workload: &str, count: usize) -> Box<dyn Runner> {
-    match workload {
+pub fn runner(workload: &str, count: usize, scrambled: bool) -> Box<dyn Runner> {
+    let mut native = match workload {
         "move" => moving(count),
         "produce" => producing(count),
         "attack" => attacking(count),
         "churn" => churning(count),
         _ => toggling(count),
+    };
+    if scrambled {
+        [scatter::<0>, scatter::<1>, scatter::<2>, scatter::<3>, scatter::<4>]
+            .iter()
+            .for_each(|tag| tag(&mut native.world));
     }
+    Box::new(native)
 }
 
-fn moving(count: usize) -> Box<dyn Runner> {
+fn moving(count: usize) -> Native {
     let mut query = <(&mut Position, &Velocity)>::query();
     let tick = move |world: &mut World| {
         query.for_each_mut(world, |(position, velocity)| {
@@ -111,7 +122,7 @@ fn produce(mill: &mut Mill, store: &mut Store) {
     }
 }
 
-fn producing(count: usize) -> Box<dyn Runner> {
+fn producing(count: usize) -> Native {
     let mut world = World::default();
     world.extend(dice().take(count).map(|roll| {
         let mill = Mill { stage: Stage::Waiting, progress: 0.0, time: (2 + roll % 14) as f64 };
@@ -127,7 +138,7 @@ fn producing(count: usize) -> Box<dyn Runner> {
     })
 }
 
-fn attacking(count: usize) -> Box<dyn Runner> {
+fn attacking(count: usize) -> Native {
     let mut world = World::default();
     let all = world.extend((0..count).map(|_| (Health(100.0),))).to_vec();
     for ((&entity, roll), n) in all.iter().zip(dice()).zip(1..) {
@@ -148,19 +159,20 @@ fn attacking(count: usize) -> Box<dyn Runner> {
     native(world, tick, |world| <&Health>::query().iter(world).map(|health| health.0).sum())
 }
 
-fn churning(count: usize) -> Box<dyn Runner> {
-    let mut alive = Vec::new();
+/// Reuses its ids, because with fresh ones legion leaks and slows down without end.
+fn churning(count: usize) -> Native {
+    let ids: Vec<Entity> = legion::world::Allocate::new().take(count).collect();
     let tick = move |world: &mut World| {
-        if alive.is_empty() {
-            alive.extend((0..count).map(|_| world.push((Position::default(), Velocity([1.0; 2])))));
+        if world.is_empty() {
+            ids.iter().for_each(|&id| world.push_with_id(id, (Position::default(), Velocity([1.0; 2]))));
         } else {
-            alive.drain(..).for_each(|entity| _ = world.remove(entity));
+            ids.iter().for_each(|&id| _ = world.remove(id));
         }
     };
     native(World::default(), tick, |world| world.len() as f64)
 }
 
-fn toggling(count: usize) -> Box<dyn Runner> {
+fn toggling(count: usize) -> Native {
     let world = movers(count);
     let all: Vec<Entity> = Entity::query().iter(&world).copied().collect();
     let mut is_burning = false;

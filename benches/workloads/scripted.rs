@@ -1,19 +1,21 @@
-//! The workloads as mods, with every check on. Each one's script returns its checksum function.
+//! The workloads as mods, with every check on.
 
 use tidemill::{Options, Sim};
 
-use crate::Runner;
+use crate::runner::Runner;
 
-struct Scripted {
-    sim: Sim,
-    checksum: String,
+pub struct Scripted {
+    pub sim: Sim,
+    /// Lua that returns the checksum.
+    pub checksum: String,
 }
 
-pub fn runner(workload: &str, count: usize) -> Box<dyn Runner> {
+pub fn runner(workload: &str, count: usize, scrambled: bool) -> Box<dyn Runner> {
     let folder = format!("{}/benches/workloads/mods/{workload}", env!("CARGO_MANIFEST_DIR"));
-    let options = Options { settings: vec![("count".into(), count.to_string())], ..Options::new(folder) };
-    let checksum = format!("return require('{workload}.{workload}')()");
-    Box::new(Scripted { sim: Sim::new(&options).unwrap(), checksum })
+    let settings = vec![("count".into(), count.to_string()), ("scrambled".into(), scrambled.to_string())];
+    let mut sim = Sim::new(&Options { settings, ..Options::new(folder) }).unwrap();
+    sim.eval("require('scramble.scramble')()").unwrap();
+    Box::new(Scripted { sim, checksum: format!("return require('{workload}.{workload}')()") })
 }
 
 impl Runner for Scripted {

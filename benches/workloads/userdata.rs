@@ -3,8 +3,8 @@
 use legion::{IntoQuery, World};
 use tidemill::mlua::{AnyUserData, Function, Lua, UserData, UserDataFields};
 
-use crate::Runner;
 use crate::native::{Position, Velocity, movers, position_sum};
+use crate::runner::Runner;
 
 struct Vector([f64; 2]);
 

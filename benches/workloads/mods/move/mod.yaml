@@ -1,1 +1,1 @@
-settings: {count: 1000}
+depends: [scramble]

@@ -20,7 +20,8 @@ tm.setup(function()
   for n = 1, tm.settings.count do
     all[n] = world:spawn(nil, { Health = {}, Attacker = { damage = 1 + n % 9 } })
   end
-  for _, attacker in world:query "Attacker" do
+  for _, e in ipairs(all) do
+    local attacker = assert(world:get(e, "Attacker"))
     dice = dice * 48271 % 2147483647
     attacker.target = all[1 + dice % #all]
   end

@@ -1,0 +1,3 @@
+settings:
+  count: 1000
+  scrambled: false # whether the world has been through heavy churn over 32 archetypes
