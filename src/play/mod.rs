@@ -7,6 +7,7 @@ mod command_file;
 mod ending;
 mod game;
 mod history;
+mod journal;
 mod json;
 mod pace;
 mod player;
