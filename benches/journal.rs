@@ -12,6 +12,8 @@ use tidemill::journal::{Event, FileSink, Filter, Journal, Reader, Record, Ring, 
 use tidemill::{Options, Sim};
 
 const ENTITIES: u64 = 10_000;
+/// `churn` spawns in one tick and despawns in the next.
+const TICKS_PER_ROUND: u64 = 2;
 
 fn start(workload: &str) -> Sim {
     let folder = format!("{}/benches/workloads/mods/{workload}", env!("CARGO_MANIFEST_DIR"));
@@ -19,12 +21,12 @@ fn start(workload: &str) -> Sim {
     Sim::new(&Options { settings, ..Options::new(folder) }).unwrap()
 }
 
-/// Plays `ticks` ticks with the journal on. Returns their time and their records, without the world's listing.
-fn record(sim: &mut Sim, sink: impl Sink + 'static, ticks: u64) -> (Duration, u64) {
+/// Plays with the journal on. Returns the time and the count of records, without the world's listing.
+fn record(sim: &mut Sim, sink: impl Sink + 'static, rounds: u64) -> (Duration, u64) {
     let filter = Filter { ticks: Some(sim.tick() + 1..=u64::MAX), ..Filter::default() };
     sim.set_journal(Journal::new(sink).with_filter(filter));
     let started = Instant::now();
-    sim.step(ticks).unwrap();
+    sim.step(rounds * TICKS_PER_ROUND).unwrap();
     let delivery = sim.take_journal().unwrap().finish();
     assert_eq!(delivery.lost, 0);
     (started.elapsed(), delivery.records)
@@ -81,21 +83,23 @@ fn writing(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(record(&mut sim, Ring::new(0), 1).1));
         let mut untouched = start(workload);
         group.bench_function(BenchmarkId::new(workload, "never on"), |b| {
-            b.iter(|| untouched.step(1).unwrap())
+            b.iter(|| untouched.step(TICKS_PER_ROUND).unwrap())
         });
         for name in ["a.log", "a.jsonl", "a.jsonl.zst"] {
             let path = folder.path().join(name);
             group.bench_function(BenchmarkId::new(workload, name), |b| {
-                b.iter_custom(|ticks| record(&mut sim, FileSink::create(&path).unwrap(), ticks).0);
+                b.iter_custom(|rounds| record(&mut sim, FileSink::create(&path).unwrap(), rounds).0);
             });
         }
         if workload == "move" {
             let path = folder.path().join("tracing.jsonl");
             group.bench_function(BenchmarkId::new(workload, "tracing-subscriber"), |b| {
-                b.iter_custom(|ticks| record(&mut sim, Tracing::new(&path), ticks).0);
+                b.iter_custom(|rounds| record(&mut sim, Tracing::new(&path), rounds).0);
             });
         }
-        group.bench_function(BenchmarkId::new(workload, "off again"), |b| b.iter(|| sim.step(1).unwrap()));
+        group.bench_function(BenchmarkId::new(workload, "off again"), |b| {
+            b.iter(|| sim.step(TICKS_PER_ROUND).unwrap())
+        });
     }
 }
 
