@@ -36,14 +36,17 @@ end
 ---@param key ffi.cdata*
 ---@return integer
 local function slot_number(key)
-  return band(tonumber(cast(int32, key)) --[[@as integer]], 0xffffff)
+  -- In brackets, here and below: tail calls count against the JIT's limit on unrolling, and abort long traces.
+  return (
+    band(tonumber(cast(int32, key)) --[[@as integer]], 0xffffff)
+  )
 end
 native.slot_number = slot_number
 
 ---@param key ffi.cdata*
 ---@return tm.Entity
 local function id_of(key)
-  return tonumber(cast(intptr, key)) --[[@as tm.Entity]]
+  return (tonumber(cast(intptr, key))) --[[@as tm.Entity]]
 end
 native.id_of = id_of
 
