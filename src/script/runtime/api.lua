@@ -47,14 +47,21 @@ for _, kind in ipairs { "component", "system" } do
   end
 end
 
-for kind, declare in
-  next,
-  { on = declarations.append, test = declarations.append, invariant = declarations.add }
-do
+for _, kind in ipairs { "on", "test" } do
   tm[kind] = function(name, fn)
     errors.expect(type(fn) == "function", "the second argument of tm." .. kind, "a function", fn)
-    declare(kind, name, { fn = fn })
+    declarations.append(kind, name, { fn = fn })
   end
+end
+
+function tm.invariant(name, fn, options)
+  errors.expect(type(fn) == "function", "the second argument of tm.invariant", "a function", fn)
+  errors.expect(options == nil or type(options) == "table", "the options of tm.invariant", "a table", options)
+  local spec = { fn = fn }
+  for key, value in next, options or spec do
+    spec[key] = spec[key] or value
+  end
+  declarations.add("invariant", name, spec)
 end
 
 function tm.setup(fn)

@@ -63,6 +63,7 @@ local SHAPES = {
     transcript = "function",
   },
   command = { doc = "string", phases = "names", args = "table", check = "function", apply = "function" },
+  invariant = { fn = "function", interval = "count" },
   engine = { doc = "string", interval = "count", think = "function" },
 }
 for key, shape in next, HOLDER do

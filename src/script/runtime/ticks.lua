@@ -24,7 +24,7 @@ local ticks = {
   scenarios = {},
 }
 
----@type { task: kernel.Task, mod: string }[], { task: kernel.Task, name: string }[]
+---@type { task: kernel.Task, mod: string }[], { task: kernel.Task, name: string, interval: integer }[]
 local setups, invariants = {}, {}
 
 function ticks.link()
@@ -34,7 +34,7 @@ function ticks.link()
   end
   for position, invariant in ipairs(declarations.all "invariant") do
     local task = running.new_task(("invariant `%s`"):format(invariant.name), invariant.spec.fn)
-    invariants[position] = { task = task, name = invariant.name }
+    invariants[position] = { task = task, name = invariant.name, interval = invariant.spec.interval or 1 }
   end
 end
 
@@ -75,12 +75,15 @@ function ticks.check_step(task)
 end
 
 ---The first invariant that does not hold, and its reason.
+---@param tick integer? Checks only those whose interval falls on this tick.
 ---@return { task: kernel.Task, name: string }?, string?
-function ticks.broken_invariant()
+function ticks.broken_invariant(tick)
   for _, invariant in ipairs(invariants) do
-    local holds, reason = trials.read_only(invariant.task)
-    if not holds then
-      return invariant, type(reason) == "string" and reason or "it did not return true"
+    if (tick or 0) % invariant.interval == 0 then
+      local holds, reason = trials.read_only(invariant.task)
+      if not holds then
+        return invariant, type(reason) == "string" and reason or "it did not return true"
+      end
     end
   end
   return nil, nil
@@ -91,7 +94,7 @@ function ticks.settle()
   messages.settle()
   if STRICT then
     check_exposed()
-    local invariant, reason = ticks.broken_invariant()
+    local invariant, reason = ticks.broken_invariant(not game.is_over() and signals.tick or nil)
     if invariant then
       running.task = invariant.task
       errors.fail(("the invariant `%s` is broken: %s"):format(invariant.name, reason))
