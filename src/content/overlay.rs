@@ -195,6 +195,8 @@ impl Overlay<'_, '_> {
 /// An empty value means the default, except inside plain data, where it is `tm.null`.
 fn empty(Target { ty, slot, .. }: Target<'_>, place: &Place) -> Data {
     match (slot, kind_of(ty)) {
+        // A record without fields can only be there or not, so naming it says that it is.
+        (Slot::Field, Kind::Record(fields)) if fields.is_empty() => Data::Map(Entries::default()),
         (Slot::Field, _) => Data::Absent,
         (Slot::Item, Kind::Any) => Data::Leaf(Value::Null),
         (Slot::Item, Kind::Record(_)) if ty.default.is_nil() => Data::Map(Entries::default()),

@@ -19,7 +19,8 @@ components:
 ---
 id: depot
 components:
-  Storage: {SettlementStorage: {}}
+  Storage:
+    SettlementStorage:
 ---
 id: ship
 components:
