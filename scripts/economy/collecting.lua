@@ -4,6 +4,7 @@ local places = require "economy.places"
 local world = tm.world
 
 local MAX_RADIUS = 40
+local NOTHING = {}
 
 ---A good that the building wants, and where it can be had, nearest first.
 ---@class Want
@@ -17,13 +18,14 @@ local MAX_RADIUS = 40
 ---@field units tm.Entity[]
 ---@field wants Want[]
 ---@field surveyed boolean
+---@field has_sleepers boolean
 local Collecting = {}
 
 ---@param e tm.Entity
 ---@return table<Good, number> prices Empty unless `e` is a storage building.
 local function goods_in_trade(e)
   local post = world:get(e, "Storage").shared and owned.settlement(e, "TradePost")
-  return post and post.prices or {}
+  return post and post.prices or NOTHING
 end
 
 ---@param self Collecting
@@ -41,32 +43,41 @@ local function list_wants(self)
   return wants
 end
 
+---Another faction's goods are not for the taking, and neither are those that `home` has already.
 ---@param home tm.Entity
 ---@param source tm.Entity
----@param good Good
 ---@return boolean
-local function supplies(home, source, good)
-  local storage, producer = world:get(source, "Storage"), world:get(source, "Producer")
-  if not (producer and producer:line_for(good) or storage.shared and goods_in_trade(source)[good]) then
-    return false
-  end
+local function may_take_from(home, source)
   local faction = owned.faction(source)
   return (not faction or faction == owned.faction(home))
-    and storage:holder() ~= world:get(home, "Storage"):holder()
+    and world:get(source, "Storage"):holder() ~= world:get(home, "Storage"):holder()
 end
 
 ---Notes `source` under each wanted good that it offers.
 ---@param self Collecting
 ---@param source tm.Entity
 local function consider(self, source)
+  local producer, in_trade = world:get(source, "Producer"), goods_in_trade(source)
+  local made = producer and producer.line_for or NOTHING
   for _, want in ipairs(self.wants) do
-    if supplies(self.entity, source, want.good) then
+    if (made[want.good] or in_trade[want.good]) and may_take_from(self.entity, source) then
       local distance, at = places.distance(self.entity, source), #want.sources + 1
       while at > 1 and want.distances[at - 1] > distance do
         at = at - 1
       end
       table.insert(want.sources, at, source)
       table.insert(want.distances, at, distance)
+    end
+  end
+end
+
+---Sends out the collectors that were waiting for room.
+---@param self Collecting
+local function wake(self)
+  if self.has_sleepers then
+    self.has_sleepers = false
+    for _, unit in ipairs(self.units) do
+      world:call(unit, "room_at_home")
     end
   end
 end
@@ -109,12 +120,15 @@ tm.component("Collecting", {
       { doc = "Each good it wants, and who offers it." }
     ),
     surveyed = tm.bool { doc = "Whether `wants` is up to date." },
+    has_sleepers = tm.bool { doc = "Whether a collector is waiting for room." },
   },
   methods = Collecting,
   on = {
+    storage_changed = wake,
     ---@param self Collecting
     lines_changed = function(self)
       self.surveyed = false
+      wake(self)
     end,
   },
 })

@@ -19,7 +19,8 @@ local PULL_OF_FULL_SOURCE = 100
 ---@class Collector: tm.View
 ---@field prefers "nearest"|"fullest"|"random"
 ---@field home tm.Entity?
----@field phase "resting"|"fetching"|"working"|"returning"
+---@field phase "resting"|"sleeping"|"fetching"|"working"|"returning"
+---@field slept_at integer
 ---@field source tm.Entity?
 ---@field good Good
 ---@field claim integer
@@ -110,11 +111,11 @@ local function best_source(self, want, to_beat)
 end
 
 ---@param self Collector
+---@param wants Want[]
 ---@param store Storage The one that holds its home's goods.
 ---@return tm.Entity? source
 ---@return Good good
-local function choose_job(self, store)
-  local wants = world:get(self.home, "Collecting"):survey()
+local function choose_job(self, wants, store)
   local best, best_good, best_rank = nil, "", math.huge
   for i = 1, #wants do
     local good = wants[i].good
@@ -157,16 +158,35 @@ local function rest(self)
   world:after(tm.ticks(REST_SECONDS), self.entity, "rested")
 end
 
+---@param wants Want[]
+---@param store Storage
+---@return boolean
+local function is_full(wants, store)
+  for i = 1, #wants do
+    if store:room(wants[i].good) > 0 then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param self Collector
 local function search(self)
   local store = home_store(self)
   if not store then
     return
   end
+  local collecting = world:get(self.home, "Collecting")
+  local wants = collecting:survey()
+  if is_full(wants, store) then
+    -- No search can succeed until the stock changes, so it books none.
+    self.phase, self.slept_at, collecting.has_sleepers = "sleeping", world:tick(), true
+    return
+  end
   local walker, producer = world:get(self.entity, "Walker"), world:get(self.home, "Producer")
   local has_door = world:cost(walker.grid, walker:origin()) > 0 or go_to_door(self)
   if has_door and not (producer and producer.paused) then
-    local source, good = choose_job(self, store)
+    local source, good = choose_job(self, wants, store)
     if source then
       self.phase, self.source, self.good = "fetching", source, good
       stake_claim(self, store)
@@ -213,7 +233,11 @@ tm.component("Collector", {
   config = { prefers = tm.enum({ "nearest", "fullest", "random" }, { doc = "How it chooses a source." }) },
   state = {
     home = tm.entity { doc = "The building it works for." },
-    phase = tm.enum({ "resting", "fetching", "working", "returning" }, { doc = "What it is doing." }),
+    phase = tm.enum(
+      { "resting", "sleeping", "fetching", "working", "returning" },
+      { doc = "What it is doing." }
+    ),
+    slept_at = tm.int { doc = "The tick at which it last found its home full." },
     source = tm.entity { doc = "Where it is going, or last went." },
     good = tm.key { doc = "What it is fetching." },
     claim = tm.int { doc = "How much of it." },
@@ -233,6 +257,15 @@ tm.component("Collector", {
   on = {
     rested = search,
     worked = pick_up,
+    ---@param self Collector
+    room_at_home = function(self)
+      if self.phase == "sleeping" then
+        -- It keeps the rhythm of the searches that it skipped.
+        local period = tm.ticks(REST_SECONDS)
+        self.phase = "resting"
+        world:after(period - (world:tick() - self.slept_at) % period, self.entity, "rested")
+      end
+    end,
     ---@param self Collector
     arrived = function(self)
       if self.phase == "fetching" then

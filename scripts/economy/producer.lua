@@ -20,6 +20,7 @@ end
 
 ---@class Producer: tm.View
 ---@field lines Line[]
+---@field line_for table<Good, LineId>
 ---@field start_finished boolean
 ---@field is_mine_for string|integer|nil
 ---@field runs table<LineId, Run>
@@ -212,19 +213,6 @@ function Producer:inputs()
   return goods
 end
 
----The first line that produces `good`, enabled or not.
----@param good Good
----@return LineId?
-function Producer:line_for(good)
-  for _, line in ipairs(self.lines) do
-    for _, flow in ipairs(line.produces) do
-      if flow.good == good then
-        return line.id
-      end
-    end
-  end
-end
-
 local START_FINISHED = tm.bool { doc = "Whether each line gives one free batch at creation." }
 local IS_MINE_FOR = tm.template { doc = "The deposit it is built on. A mine pauses when its input runs out." }
 
@@ -233,13 +221,20 @@ tm.component("Producer", {
   requires = { "Storage" },
   input = { productionlines = lines.written, start_finished = START_FINISHED, is_mine_for = IS_MINE_FOR },
   construct = function(data)
+    local kept, line_for = lines.read(data.productionlines)
     return {
-      lines = lines.read(data.productionlines),
+      lines = kept,
+      line_for = line_for,
       start_finished = data.start_finished,
       is_mine_for = data.is_mine_for,
     }
   end,
-  config = { lines = lines.kept, start_finished = START_FINISHED, is_mine_for = IS_MINE_FOR },
+  config = {
+    lines = lines.kept,
+    line_for = tm.map(tm.key(), tm.key(), { doc = "For each good that it makes, the first line that does." }),
+    start_finished = START_FINISHED,
+    is_mine_for = IS_MINE_FOR,
+  },
   state = {
     runs = tm.map(
       tm.key(),

@@ -63,15 +63,19 @@ local lines = {
 
 ---@param written table<LineId, table>
 ---@return Line[]
+---@return table<Good, LineId> line_for
 function lines.read(written)
-  local kept = {}
+  local kept, line_for = {}, {}
   for id, line in pairs(written) do
     line.id = id
     line.consumes = read_flows(id, line, "consumes")
     line.produces = read_flows(id, line, "produces")
     table.insert(kept, line)
+    for _, flow in ipairs(line.produces) do
+      line_for[flow.good] = line_for[flow.good] or id
+    end
   end
-  return kept
+  return kept, line_for
 end
 
 ---A batch takes at least a tick, or a line without inputs would never let the tick end.
