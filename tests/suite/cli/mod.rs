@@ -4,6 +4,7 @@ mod check;
 mod determinism;
 mod import;
 mod import_corpus;
+mod islands;
 mod kills;
 mod log;
 mod new;

@@ -1,0 +1,101 @@
+local tm = require "tidemill"
+local chart = require "islands.chart"
+local ground = require "islands.ground"
+local helpers = require "islands.tests.helpers"
+local lots = require "islands.lots"
+local places = require "economy.places"
+local world = tm.world
+
+tm.test("building costs goods, fells trees and takes the ground until it is demolished", function(t)
+  local town = helpers.start(t)
+  local house, x, y = helpers.build(town, "house", function(x, y)
+    return world:nearest(x, y, 0, "Tree")
+  end)
+  t.equal({ town.faction:gold(), town.storage:amount("boards") }, { 4960, 58 })
+  t.equal(world:nearest(x, y, 0, "Tree"), nil)
+  helpers.refused(t, "the ground there is not free", 1, "build", { kind = "house", x = x + 1, y = y + 1 })
+  helpers.refused(t, "that is not one of your buildings or roads", 2, "demolish", { building = house })
+  assert(world:command(1, "demolish", { building = house }))
+  t.equal({ ground.is_free(x, y, 2, 2), world:get(town.e, "Settlement").buildings.house }, { true, 0 })
+end)
+
+tm.test("a refused building says why", function(t)
+  local town = helpers.start(t)
+  local x, y = lots.near(town.island, town.island.x, town.island.y)
+  local function refused(reason, seat, kind)
+    helpers.refused(t, reason, seat, "build", { kind = kind, x = x, y = y })
+  end
+  refused("that island is not yours", 2, "house")
+  refused("`tree` is not something to build", 1, "tree")
+  refused("it must stand on the coast", 1, "fishery")
+  refused("it must stand exactly on a clay_deposit", 1, "clay_pit")
+  town.storage:create("boards", -59)
+  refused("it takes 2 boards, and you have 1", 1, "house")
+  helpers.refused(t, "the ground there is not free", 1, "build", { kind = "house", x = -5, y = 1e9 })
+  helpers.refused(t, "a settlement cannot do without its harbour", 1, "demolish", { building = town.harbour })
+end)
+
+tm.test("a mine takes over its deposit's goods", function(t)
+  local town = helpers.start(t)
+  local deposit = world:nearest(town.island.x, town.island.y, 30, "Deposit")
+  local kind = world:template(deposit) == "clay_deposit" and "clay_pit" or "iron_mine"
+  local good, amount = next(world:get(deposit, "Storage").stock)
+  local x, y = places.footprint(deposit)
+  assert(world:command(1, "build", { kind = kind, x = x, y = y }))
+  local mine = world:nearest(x, y, 0, "Building")
+  t.equal({ world:alive(deposit), world:get(mine, "Storage"):amount(good) }, { false, amount - 2 })
+end)
+
+tm.test("carts fetch goods only once a road leads to them", function(t)
+  local town = helpers.start(t)
+  local sawmill, x, y = helpers.build(town, "sawmill", function(x, y)
+    return not lots.on_coast(x, y) and places.distance_to(town.harbour, x, y) > 6
+  end)
+  world:get(sawmill, "Storage"):create("boards", 5)
+  t.step(600)
+  t.equal(town.storage:amount("boards"), 57)
+  local road = {}
+  road.x, road.y = places.door("paving", x, y, 2, 2)
+  road.to_x, road.to_y = places.door("roads", places.footprint(town.harbour))
+  local gold, roads = town.faction:gold(), world:count("Road")
+  assert(world:command(1, "build_road", road))
+  t.equal(gold - town.faction:gold(), 2 * (world:count("Road") - roads))
+  helpers.refused(t, "that road is there already", 1, "build_road", road)
+  t.step(1200)
+  t.equal(town.storage:amount("boards"), 60)
+end)
+
+tm.test("a storehouse raises the settlement's limit while it stands", function(t)
+  local town = helpers.start(t)
+  local storehouse = helpers.build(town, "storehouse")
+  t.equal(town.storage:limit(), 70)
+  world:despawn(storehouse)
+  t.equal(town.storage:limit(), 60)
+end)
+
+tm.test("upkeep is paid monthly, and work stops while it cannot be", function(t)
+  local town = helpers.start(t)
+  local chapel = world:get(helpers.build(town, "chapel"), "Producer")
+  town.faction:earn(7 - town.faction:gold())
+  t.step(480)
+  t.equal({ town.faction:gold(), chapel.paused }, { 2, false })
+  t.step(480)
+  t.equal({ town.faction:gold(), chapel.paused }, { 2, true })
+  town.faction:earn(3)
+  t.step(480)
+  t.equal({ town.faction:gold(), chapel.paused }, { 0, false })
+end)
+
+tm.test("a harbour on a free island takes a ship, and founds a settlement", function(t)
+  local town = helpers.start(t)
+  local island = chart.island_at(town.island.x + chart.TILE, town.island.y)
+  local x, y = lots.for_harbour(island, town.island.x, town.island.y)
+  local harbour = { kind = "harbour", x = x, y = y }
+  helpers.refused(t, "one of your ships must be within 5 cells", 1, "build", harbour)
+  local at = world:get(town.cog, "Position")
+  at.x, at.y = places.door("sea", x, y, 2, 2)
+  assert(world:command(1, "build", harbour))
+  t.equal({ chart.owns(1, island.settlement), town.faction:gold() }, { true, 3500 })
+  harbour.x, harbour.y = lots.for_harbour(island, x, y)
+  helpers.refused(t, "that island is settled already", 1, "build", harbour)
+end)
