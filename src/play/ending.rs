@@ -106,9 +106,8 @@ impl Game {
     }
 
     fn end(&mut self, ending: Ending) -> Result<(), Diagnostics> {
-        (self.standing, self.ending, self.choice) = (Standing::Over, Some(ending), None);
-        self.has_input = true;
-        self.run_clock(None);
+        self.stand(Standing::Over)?;
+        (self.ending, self.has_input) = (Some(ending), true);
         self.note_hash()
     }
 }

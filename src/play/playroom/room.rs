@@ -222,7 +222,7 @@ impl Room {
     }
 
     pub fn restart(&mut self, series: Series) -> Result<(), Diagnostics> {
-        self.change(|game| game.check_players(&series.players))?;
+        self.game.check_players(&series.players)?;
         self.game.start(series.seed, &series.players).inspect_err(|errors| self.fail(errors.clone()))?;
         self.begin_series(series)
     }

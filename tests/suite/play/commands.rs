@@ -49,6 +49,7 @@ fn undo_takes_back_the_engines_answer_and_its_memory() {
         assert_eq!(game.play_out(None).unwrap(), Step::Waiting(1));
     }
     game.resign(1).unwrap();
+    assert_eq!(game.engine_move().unwrap(), None);
     while let Some(world) = worlds.pop() {
         game.undo(1).unwrap();
         assert_eq!(game.sim().capture().unwrap(), world);

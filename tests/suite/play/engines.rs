@@ -102,6 +102,18 @@ fn an_engine_that_errs_overruns_or_cheats_forfeits_and_leaves_the_world_whole() 
 }
 
 #[test]
+fn an_engine_that_fills_the_memory_forfeits_and_the_next_game_is_played() {
+    let nim = TempMod::new(&NIM);
+    let mut options = nim.options();
+    options.limits.memory = Some(8 << 20);
+    let mut game = start_with(&options, Terms::default(), &players("hoarder,first"));
+    game.play_out(None).unwrap();
+    assert_mentions(&game.result().unwrap().unwrap().reason, &["seat 1", "memory limit"]);
+    game.start(0, &players("first,first")).unwrap();
+    assert_eq!((game.play_out(None).unwrap(), game.ending().fault), (Step::Over, None));
+}
+
+#[test]
 fn a_real_time_forfeit_comes_at_the_end_of_its_tick() {
     let mut game = start(&RACE, "settler,squatter");
     assert_eq!((game.play_out(None).unwrap(), game.sim().tick()), (Step::Over, 7));

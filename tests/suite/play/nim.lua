@@ -98,6 +98,11 @@ local engines = {
     while true do
     end
   end,
+  hoarder = function(_, memory)
+    while true do
+      memory[#memory + 1] = { #memory }
+    end
+  end,
   mute = function() end,
 }
 for name, think in pairs(engines) do
