@@ -23,7 +23,7 @@ pub struct Terms {
 
 /// Plays on the caller's thread. Starting again keeps the VM and its compiled code.
 ///
-/// ```no_run
+/// ```
 /// use tidemill::play::{Game, Player, Terms};
 /// use tidemill::{Options, Sim};
 ///

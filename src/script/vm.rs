@@ -115,6 +115,12 @@ impl Vm {
         self.kernel.output.replace(output)
     }
 
+    /// Frees what a failed engine left in its memory, which may be anything, and may fill the heap.
+    pub fn forget_engine(&self, seat: u32) {
+        let _ = self.kernel.runtime().memories.raw_set(seat, mlua::Value::Nil);
+        let _ = self.lua.gc_collect();
+    }
+
     /// Connects engines' budgets to `meter`.
     pub fn attach(&self, meter: &Arc<Meter>) {
         if !Arc::ptr_eq(&self.kernel.meter.borrow(), meter) {

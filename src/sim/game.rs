@@ -181,7 +181,8 @@ impl Sim {
         meter: &Arc<Meter>,
     ) -> Result<bool, Diagnostics> {
         self.vm.attach(meter);
-        Ok(self.vm.call("think", (engine, seat, nodes))? == Value::Bool(true))
+        let answer = self.vm.call("think", (engine, seat, nodes));
+        Ok(answer.inspect_err(|_| self.vm.forget_engine(seat))? == Value::Bool(true))
     }
 
     pub(crate) fn held_move(&self, seat: Seat) -> Result<Command, Diagnostics> {

@@ -157,8 +157,6 @@ end
 ---@param loser integer
 ---@param reason string
 function playing.forfeit(loser, reason)
-  -- A failed engine may have left anything there.
-  engines.memories[loser] = nil
   local winners, scores = {}, {}
   for seat = 1, game.seats() do
     scores[seat] = seat == loser and 0 or 1
