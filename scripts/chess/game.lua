@@ -11,13 +11,19 @@ local world = tm.world
 
 local game = {}
 
-local legal = tm.scratch()
+local legal, commands = tm.scratch(), tm.scratch()
 
----A move in the form that `moves`, `parse` and engines return.
+---A move in the form that `moves`, `parse` and engines return. Each is made once and shared: two new tables for
+---every legal move would cost more than finding the moves.
 ---@param move integer
 ---@return tm.Move
 function game.command(move)
-  return { command = "move", args = { uci = notation.uci(move) } }
+  local command = commands[move]
+  if not command then
+    command = { command = "move", args = { uci = notation.uci(move) } }
+    commands[move] = command
+  end
+  return command
 end
 
 local function finish_if_over(result)

@@ -71,7 +71,9 @@ function position.read(board)
   work.board = work.board or Board.new()
   board = board or work.board
   Board.clear(board)
-  for e, piece in world:query("Piece") do
+  -- A view that is fetched inside the loop is compiled away; one from the iterator is allocated.
+  for e in world:query("Piece") do
+    local piece = world:get(e, "Piece")
     Board.put(board, NUMBER_OF[piece.color], NUMBER_OF[piece.kind], NAMED[piece.square], e)
   end
   if not (board.kings[Board.WHITE] and board.kings[Board.BLACK]) then
@@ -137,7 +139,7 @@ function position.play(board, move)
     world:get(board.at[corner].entity, "Piece").square = NAME[beside]
   end
   world:get(mover, "Piece").square = NAME[to]
-  table.insert(game.moves, notation.uci(move))
+  game.moves[#game.moves + 1] = notation.uci(move)
   local victim = Board.make(board, move).entity
   local result = arrive(game, board)
   -- Other mods' hooks run from here on and may read the position again, so the board is done with.

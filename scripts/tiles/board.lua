@@ -11,11 +11,15 @@ local SIDES = shape.SIDES
 ---@field meeple tm.Entity?
 
 tm.component("Tile", {
-  doc = "A tile on the map. Its template is its kind.",
+  doc = "A tile on the map, linked to the tile on each side. Its template is its kind.",
   requires = { "Position" },
   state = {
     rotation = tm.int { min = 0, max = 3, doc = "Quarter turns clockwise." },
     meeple = tm.entity { doc = "The meeple that stands on it." },
+    north = tm.entity(),
+    east = tm.entity(),
+    south = tm.entity(),
+    west = tm.entity(),
   },
 })
 
@@ -29,6 +33,8 @@ tm.component("Opening", {
 })
 
 local board = {}
+
+local listed = tm.scratch()
 
 ---@param x integer
 ---@param y integer
@@ -45,8 +51,7 @@ end
 ---@param side integer
 ---@return tm.Entity?
 function board.neighbour(tile, side)
-  local at = world:get(tile, "Position")
-  return board.tile_at(at.x + SIDES[side].dx, at.y + SIDES[side].dy)
+  return world:get(tile, "Tile")[SIDES[side].name]
 end
 
 ---@param tile tm.Entity
@@ -55,19 +60,32 @@ function board.shape(tile)
   return kinds.shape(world:template(tile), world:get(tile, "Tile").rotation)
 end
 
----@param opening Opening
+---Every opening, in lists that last until the next call.
+---@return { count: integer, x: integer[], y: integer[], bans: integer[] }
+function board.openings()
+  local count, xs, ys, bans = 0, listed.x or {}, listed.y or {}, listed.bans or {}
+  for e in world:query("Opening") do
+    local at = world:get(e, "Position")
+    count = count + 1
+    xs[count], ys[count], bans[count] = at.x, at.y, world:get(e, "Opening").bans
+  end
+  listed.count, listed.x, listed.y, listed.bans = count, xs, ys, bans
+  return listed
+end
+
+---@param bans integer an opening's
 ---@param turned tiles.Shape
 ---@return boolean
-function board.fits(opening, turned)
-  return bit.band(opening.bans, turned.edges) == 0
+function board.fits(bans, turned)
+  return bit.band(bans, turned.edges) == 0
 end
 
 ---@param kind string|integer
 ---@return boolean
 function board.has_room_for(kind)
   for _, turned in ipairs(kinds.distinct_shapes(kind)) do
-    for _, opening in world:query("Opening") do
-      if board.fits(opening, turned) then
+    for e in world:query("Opening") do
+      if board.fits(world:get(e, "Opening").bans, turned) then
         return true
       end
     end
@@ -85,7 +103,7 @@ function board.objection(turned, x, y)
   if not opening then
     local problem = board.tile_at(x, y) and "already holds a tile" or "shares no side with a tile"
     return ("the cell %d, %d %s"):format(x, y, problem)
-  elseif board.fits(world:get(opening, "Opening"), turned) then
+  elseif board.fits(world:get(opening, "Opening").bans, turned) then
     return nil
   end
   for _, side in ipairs(SIDES) do
@@ -109,15 +127,20 @@ function board.place(kind, x, y, rotation)
   if filled then
     world:despawn(filled)
   end
+  local tile = world:spawn(kind, { Position = { x = x, y = y }, Tile = { rotation = rotation } })
   for i, side in ipairs(SIDES) do
     local nx, ny = x + side.dx, y + side.dy
-    if not board.tile_at(nx, ny) then
+    local other = board.tile_at(nx, ny)
+    if other then
+      world:get(tile, "Tile")[side.name] = other
+      world:get(other, "Tile")[SIDES[side.opposite].name] = tile
+    else
       local e = opening_at(nx, ny) or world:spawn("opening", { Position = { x = nx, y = ny } })
       local opening = world:get(e, "Opening")
       opening.bans = bit.bor(opening.bans, bans[i])
     end
   end
-  return world:spawn(kind, { Position = { x = x, y = y }, Tile = { rotation = rotation } })
+  return tile
 end
 
 return board

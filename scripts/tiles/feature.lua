@@ -17,6 +17,8 @@ local feature = {}
 
 local FULL_MONASTERY = 9
 local POINTS_PER_CITY = 3
+-- Tables that start with this much room seldom have to grow.
+local USUAL_SIZE = 4
 
 ---@param found tiles.Feature
 ---@param tile tm.Entity
@@ -34,7 +36,7 @@ local function include(found, tile, turned, segment)
   found.emblems = found.emblems + (segment.emblem and 1 or 0)
   local meeple = world:get(tile, "Tile").meeple
   if meeple and turned.segment_at[world:get(meeple, "Meeple").zone] == segment then
-    table.insert(found.meeples, meeple)
+    found.meeples[#found.meeples + 1] = meeple
   end
 end
 
@@ -58,9 +60,9 @@ end
 function feature.trace(tile, segment)
   local found = {
     terrain = segment.terrain,
-    tiles = {},
-    segments = {},
-    flags = {},
+    tiles = table.new(USUAL_SIZE, 0),
+    segments = table.new(USUAL_SIZE, 0),
+    flags = table.new(0, USUAL_SIZE),
     size = 0,
     emblems = 0,
     closed = segment.terrain ~= "field",

@@ -9,13 +9,26 @@ local text = require "tiles.text"
 local turns = require "tiles.turns"
 local world = tm.world
 
+local known_placements = tm.scratch()
+
+---Each is made once and shared: two new tables for every legal move would cost more than finding the moves.
+local function placement(x, y, rotation)
+  local key = (x * 2 ^ 16 + y) * 4 + rotation
+  local move = known_placements[key]
+  if not move then
+    move = { command = "place_tile", args = { x = x, y = y, rotation = rotation } }
+    known_placements[key] = move
+  end
+  return move
+end
+
 local function placements(kind)
-  local moves = {}
+  local moves, count, openings = {}, 0, board.openings()
   for _, turned in ipairs(kinds.distinct_shapes(kind)) do
-    for _, opening, at in world:query("Opening", "Position") do
-      if board.fits(opening, turned) then
-        moves[#moves + 1] =
-          { command = "place_tile", args = { x = at.x, y = at.y, rotation = turned.rotation } }
+    for i = 1, openings.count do
+      if board.fits(openings.bans[i], turned) then
+        count = count + 1
+        moves[count] = placement(openings.x[i], openings.y[i], turned.rotation)
       end
     end
   end

@@ -52,9 +52,7 @@ function best_move(search)
   local offset = math.random(#moves)
   for i = 1, #moves do
     local move = moves[(i + offset) % #moves + 1]
-    local outcome = world:try(function()
-      return lead_after(search, move)
-    end)
+    local outcome = world:try(lead_after, search, move)
     if outcome > best_lead then
       best, best_lead = move, outcome
     end

@@ -5,6 +5,7 @@ mod bundled;
 mod cli;
 #[cfg(feature = "cli")]
 mod docs;
+mod games;
 mod horizons;
 mod hot_reload;
 mod journal;
