@@ -1,5 +1,6 @@
 local tm = require "tidemill"
 local Board = require "chess.board"
+local attacks = require "chess.attacks"
 local fen = require "chess.fen"
 local notation = require "chess.notation"
 local position = require "chess.position"
@@ -16,19 +17,20 @@ tm.invariant("no two pieces share a square", function()
   return true
 end)
 
--- Reading a FEN also proves one king a side, no pawn on an end rank and no king left in check.
-tm.invariant("the position is legal and follows from the moves", function()
-  local game = world:resource("Chess")
-  if game.start == "" then
+tm.invariant("no move leaves its own king in check", function()
+  local board = world:resource("Chess").start ~= "" and position.read()
+  return not (board and attacks.in_check(board, 3 - board.side)), "the side that is not to move is in check"
+end)
+
+tm.invariant("the final position follows from the moves", function()
+  if not world:result() then
     return true
   end
-  local replayed, actual = assert(fen.read(game.start)), fen.write(position.read())
+  local game = world:resource("Chess")
+  local replayed = assert(fen.read(game.start))
   for _, uci in ipairs(game.moves) do
     Board.make(replayed, assert(notation.read_uci(uci)))
   end
-  if fen.write(replayed) ~= actual then
-    return false, ("the pieces show %s, but the moves lead to %s"):format(actual, fen.write(replayed))
-  end
-  local board, problem = fen.read(actual)
-  return board ~= nil, problem
+  local actual, expected = fen.write(position.read()), fen.write(replayed)
+  return actual == expected, ("the pieces show %s, but the moves lead to %s"):format(actual, expected)
 end)

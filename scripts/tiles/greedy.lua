@@ -49,7 +49,7 @@ end
 function best_move(search)
   local moves, best, best_lead = world:moves(search.seat), nil, -math.huge
   -- Starting anywhere lets the seed decide between equal moves.
-  local offset = math.random(#moves)
+  local offset = math.floor(math.random() * #moves)
   for i = 1, #moves do
     local move = moves[(i + offset) % #moves + 1]
     local outcome = world:try(lead_after, search, move)
