@@ -149,8 +149,9 @@ fn whole_games_score_as_an_independent_scorer_has_it() {
     games.lines().for_each(|line| check_scores(&serde_json::from_str(line).unwrap()));
 }
 
+/// So small a budget shows it only some of its moves, and keeps the test quick.
 #[test]
 fn greedy_beats_random() {
-    let score = score_against_random("tiles", "greedy", Terms::default());
+    let score = score_against_random("tiles", "greedy", Terms { nodes: Some(16), ..Terms::default() });
     assert!(score >= 90.0, "{score}%");
 }
