@@ -75,7 +75,7 @@ pub struct Run {
     /// Write a file for `tidemill replay`
     #[arg(long, value_name = "FILE", conflicts_with = "watch")]
     record: Option<PathBuf>,
-    /// Ticks between the recorded hashes [default: 1, or 100 in real time from 100 entities]
+    /// Ticks between the recorded hashes [default: 1, and up to 1000 for a large real-time world]
     #[arg(long, value_name = "N", requires = "record")]
     hash_every: Option<NonZeroU64>,
     /// Write each game's transcript, such as PGN

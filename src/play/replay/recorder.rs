@@ -11,10 +11,6 @@ use crate::content::Diagnostics;
 use crate::play::Game;
 use crate::snapshot::Snapshot;
 
-/// A hash costs in proportion to the world, so only a small one gets one at every tick.
-const SMALL_WORLD: usize = 100;
-const LARGE_WORLD_GAP: u64 = 100;
-
 pub(in crate::play) struct Recorder {
     pub replay: Replay,
     pub start: Snapshot,
@@ -23,8 +19,8 @@ pub(in crate::play) struct Recorder {
 }
 
 impl Game {
-    /// Records this game from now on: in memory and, as it goes, in `file`. By default a turn-based game or a
-    /// world of under 100 entities is hashed at every tick, and any other at every 100th.
+    /// Records this game from now on: in memory and, as it goes, in `file`. By default, the larger a real-time
+    /// world is, the fewer of its ticks are hashed.
     pub fn record(&mut self, file: Option<&Path>, hash_every: Option<NonZeroU64>) -> Result<(), Diagnostics> {
         let (start, options) = (self.sim.capture()?, self.sim.options());
         let header = Header {
@@ -79,8 +75,14 @@ impl Game {
 
     pub(in crate::play) fn note_tick(&mut self) -> Result<(), Diagnostics> {
         let Some(recorder) = &self.recorder else { return Ok(()) };
-        let is_small = self.rules.is_turn_based || self.sim.entity_count() < SMALL_WORLD;
-        let gap = recorder.hash_every.map_or(if is_small { 1 } else { LARGE_WORLD_GAP }, NonZeroU64::get);
+        // A hash costs in proportion to the world, and far more than a tick.
+        let gap = match (recorder.hash_every, self.sim.entity_count()) {
+            (Some(gap), _) => gap.get(),
+            _ if self.rules.is_turn_based => 1,
+            (None, ..100) => 1,
+            (None, 100..1000) => 100,
+            (None, _) => 1000,
+        };
         if self.sim.tick().is_multiple_of(gap) { self.note_hash() } else { Ok(()) }
     }
 
