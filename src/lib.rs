@@ -14,15 +14,12 @@ pub mod snapshot;
 mod state;
 mod store;
 
+/// For the structs that [`component!`] defines.
+pub use bytemuck;
 pub use content::{Diagnostic, Diagnostics};
 /// The build of mlua that the kernel links. A second one could not be linked beside it.
 pub use mlua;
 pub use schema::{EntityId, Value};
-pub use script::Limits;
+pub use script::{Limits, plugin, profile};
 pub use sim::{HotReload, Notice, Options, Sim, TestOutcome};
 pub use snapshot::{Loss, Snapshot};
-
-/// What [`Sim::take_profile`] returns.
-pub mod profile {
-    pub use crate::script::profile::{Detail, Frame, Obstacle, Profile, Span, Stack, TaskKind, TaskTime};
-}

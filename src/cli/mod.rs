@@ -11,6 +11,7 @@ mod journal;
 mod log;
 mod new;
 mod players;
+mod profile;
 mod progress;
 mod replay;
 mod resume;
@@ -54,6 +55,7 @@ enum Command {
     Show(show::Show),
     Test(test::Test),
     Replay(replay::ReplayCommand),
+    Profile(profile::Profile),
     Diff(diff::Diff),
     Log(log::Log),
     Import(import::Import),
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Replay(replay) => replay.execute(&limits),
         Command::Import(import) => import.execute(&limits),
         Command::Log(log) => log.execute(&limits),
+        Command::Profile(profile) => profile.execute(&limits),
         Command::Diff(diff) => diff.execute(),
     };
     outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {

@@ -13,6 +13,7 @@ use super::console::{counted, say, show, tell};
 use super::destination::{check_apart, check_destination};
 use super::journal::JournalArgs;
 use super::players::PlayerArgs;
+use super::profile::Reporter;
 use super::progress::Progress;
 use super::session::Session;
 use super::summary::{self, Transcript};
@@ -87,16 +88,32 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, limits: &LimitArgs) -> Outcome {
+        self.execute_with(limits, None)
+    }
+
+    /// At full speed unless another was given, and for `ticks` if nothing else would end it.
+    pub fn hurried(self, ticks: u64) -> Self {
+        let has_end = self.commands.is_some() || !self.players.players().is_empty() || self.watch;
+        let speed = self.speed.or((!self.watch).then_some(Speed::Max));
+        Self { ticks: self.ticks.or((!has_end).then_some(ticks)), speed, ..self }
+    }
+
+    pub fn execute_with(self, limits: &LimitArgs, profiler: Option<&Reporter>) -> Outcome {
         self.check_files()?;
         let commands = self.commands.as_deref().map(CommandFile::load).transpose()?;
         let mut sim = self.load(limits)?;
         self.journal.start(&mut sim)?;
         let mut game = Game::new(sim, Terms { stops_at_faults: self.watch, ..self.players.terms() })?;
-        let outcome = self.play_all(&mut game, commands);
+        let outcome = self.play_all(&mut game, commands, profiler);
         self.journal.finish(&mut game.into_sim(), outcome)
     }
 
-    fn play_all(&self, game: &mut Game, commands: Option<CommandFile>) -> Outcome {
+    fn play_all(
+        &self,
+        game: &mut Game,
+        commands: Option<CommandFile>,
+        profiler: Option<&Reporter>,
+    ) -> Outcome {
         let games = self.games.map_or(1, u64::from);
         let series = Series { players: self.players.players(), seed: game.sim().options().seed, games };
         let mut transcript =
@@ -108,6 +125,7 @@ impl Run {
         }?;
         let mut session = self.session(game, commands)?;
         interrupt::listen()?;
+        profiler.map_or(Ok(()), |profiler| profiler.start(game.sim()))?;
 
         let (mut tallies, mut is_faulty) = (Vec::new(), false);
         for number in 0..games {
@@ -118,6 +136,7 @@ impl Run {
             transcript.iter_mut().try_for_each(|transcript| transcript.add(game))?;
             is_faulty |= game.ending().fault.inspect(show).is_some();
             let is_last = number + 1 == games || session.is_called_off();
+            profiler.filter(|_| is_last).map_or(Ok(()), |profiler| profiler.report(game.sim(), self.json))?;
             if games == 1 || session.terminal.is_some() {
                 summary::position(game)?;
             }
@@ -136,21 +155,28 @@ impl Run {
         Ok(if is_faulty { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
+    /// Those that it reads or writes, each with its option.
+    pub fn files(&self) -> Vec<(&'static str, Option<PathBuf>)> {
+        vec![
+            ("--load", self.load.clone()),
+            ("--save", self.save.clone()),
+            ("--commands", self.commands.clone()),
+            ("--record", self.record.clone()),
+            ("--transcript", self.transcript.clone()),
+            ("--journal", self.journal.file()),
+        ]
+    }
+
     fn check_files(&self) -> anyhow::Result<()> {
         [&self.save, &self.record, &self.transcript]
             .into_iter()
             .flatten()
             .try_for_each(|path| check_destination(path))?;
-        let others = [
-            ("--commands", &self.commands),
-            ("--record", &self.record),
-            ("--transcript", &self.transcript),
-            ("--journal", &self.journal.file()),
-        ];
+        let files = self.files();
+        let files: Vec<_> = files.iter().map(|(role, path)| (*role, path)).collect();
         // A run may save over the file that it loaded.
-        [("--load", &self.load), ("--save", &self.save)]
-            .into_iter()
-            .try_for_each(|own| check_apart(&[&[own], &others[..]].concat()))
+        let (saves, others) = files.split_at(2);
+        saves.iter().try_for_each(|&save| check_apart(&[&[save], others].concat()))
     }
 
     /// With the save's world, or with none yet.

@@ -52,10 +52,12 @@ impl Game {
             recorder.replay.go_back(tick);
             let (checkpoints, players) = (std::mem::take(&mut self.checkpoints), self.players.clone());
             let (clocks, output) = (self.clocks.take(), self.sim.set_output(|_| {}));
+            self.sim.set_rerunning(true);
             let outcome = self.sim.restore(&recorder.start, Loss::Drop).and_then(|_| {
                 self.resume(&[])?;
                 Playback::new(&recorder.replay).repeat(self, tick)
             });
+            self.sim.set_rerunning(false);
             drop(self.sim.set_output(output));
             let seated = self.resume(&players);
             (self.checkpoints, self.clocks) = (checkpoints, clocks);

@@ -75,6 +75,18 @@ impl Type {
         Kind::Record(fields).into()
     }
 
+    pub fn with_default(self, default: impl Into<Value>) -> Self {
+        Self { default: default.into(), ..self }
+    }
+
+    /// Bounds a number or an integer. Other types stay as they are.
+    pub fn within(mut self, min: f64, max: f64) -> Self {
+        if let Kind::Number(range) | Kind::Int(range) = &mut self.kind {
+            *range = Range { min, max };
+        }
+        self
+    }
+
     /// The declared default; else the number nearest to zero, false, empty, an enum's first value, or nil.
     pub fn default_value(&self) -> Value {
         if !self.default.is_nil() {

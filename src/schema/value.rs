@@ -199,6 +199,12 @@ impl From<f64> for Value {
     }
 }
 
+impl From<super::EntityId> for Value {
+    fn from(entity: super::EntityId) -> Self {
+        Self::Number(entity.to_number())
+    }
+}
+
 impl From<bool> for Value {
     fn from(flag: bool) -> Self {
         Self::Bool(flag)

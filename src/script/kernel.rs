@@ -37,7 +37,9 @@ pub struct Kernel {
     pub output: RefCell<Output>,
     /// Hears from the engine that is thinking.
     pub meter: RefCell<Arc<Meter>>,
-    pub profiler: RefCell<Option<Rc<Profiler>>>,
+    /// Ticks are being played a second time, to find the way back to one of them.
+    pub is_rerunning: Cell<bool>,
+    pub(super) profiler: RefCell<Option<Rc<Profiler>>>,
     pub limits: Limits,
     pub watchdog: Watchdog,
 }

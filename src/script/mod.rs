@@ -9,6 +9,7 @@ mod journal;
 mod kernel;
 mod loading;
 mod meter;
+pub mod plugin;
 pub mod profile;
 mod reports;
 mod restore;

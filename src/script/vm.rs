@@ -69,6 +69,7 @@ impl Vm {
             refusal: Cell::new(None),
             output: RefCell::new(Box::new(|line| drop(writeln!(std::io::stdout(), "{line}")))),
             meter: RefCell::default(),
+            is_rerunning: Cell::new(false),
             profiler: RefCell::default(),
             limits: setup.limits,
             watchdog: Watchdog::new(lua.state(), setup.limits.time).map_err(|error| failed(&error))?,

@@ -10,6 +10,7 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
     let setup =
         Setup { seed: options.seed, strict: options.strict, jit: options.jit, limits: options.limits };
     let mut vm = Vm::new(&mods, &setup)?;
+    vm.declare_plugins(&options.plugins, &mods)?;
 
     let main = &mods.mods[mods.main];
     let scripts =
@@ -21,6 +22,7 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
         let failed = vm.run_scripts(&scripts, &mut errors)?;
         let mut later = Diagnostics::default();
         let registry = vm.freeze(&mut later)?;
+        vm.check_plugins(&options.plugins, &mut later);
         let (catalog, mistakes) = Catalog::resolve(&documents, &registry);
         later.extend(mistakes.0);
         vm.publish(catalog, &mut later)?;

@@ -6,6 +6,7 @@ mod journal;
 mod load;
 mod options;
 mod profiling;
+mod reading;
 mod reload;
 mod testing;
 
@@ -152,6 +153,11 @@ impl Sim {
     /// Sends each line of `print` to `output` instead of standard output. Returns where they went before.
     pub fn set_output(&mut self, output: impl FnMut(&str) + 'static) -> Box<dyn FnMut(&str)> {
         self.vm.replace_output(Box::new(output))
+    }
+
+    /// Keeps plugins from hearing again the events of ticks that are played a second time.
+    pub(crate) fn set_rerunning(&self, is_rerunning: bool) {
+        self.vm.set_rerunning(is_rerunning);
     }
 
     /// Runs Lua in the sandbox, as a script would run between two ticks, and returns its first result.

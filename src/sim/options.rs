@@ -1,6 +1,7 @@
 //! What a simulation is made from.
 
 use crate::script::Limits;
+use crate::script::plugin::Plugin;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
@@ -16,6 +17,8 @@ pub struct Options {
     /// The results are the same without it, only slower.
     pub jit: bool,
     pub limits: Limits,
+    /// What the host adds in Rust.
+    pub plugins: Vec<Plugin>,
 }
 
 impl Options {
@@ -28,6 +31,7 @@ impl Options {
             strict: false,
             jit: true,
             limits: Limits::default(),
+            plugins: Vec::new(),
         }
     }
 }

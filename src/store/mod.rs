@@ -7,6 +7,7 @@ mod archetypes;
 mod columns;
 mod directory;
 mod queries;
+mod slices;
 mod slot_set;
 
 use std::rc::Rc;
@@ -19,6 +20,7 @@ use directory::Slots;
 pub use directory::{Directory, Identity};
 use queries::Queries;
 pub use queries::QueryId;
+pub use slices::Ids;
 pub use slot_set::SlotSet;
 
 use crate::schema::{ComponentId, EntityId, Registry};

@@ -13,6 +13,7 @@ mod kernel;
 mod limits;
 mod patterns;
 mod play;
+mod plugins;
 mod profile;
 mod saves;
 mod script_errors;

@@ -1,4 +1,4 @@
-//! The profiler. While it is off, no script runs any code of it.
+//! The profiler, which [`Sim::start_profiling`](crate::Sim::start_profiling) turns on. Until then it costs nothing.
 
 mod alarm;
 mod garbage;
@@ -24,7 +24,7 @@ use crate::schema::Value;
 /// The names of LuaJIT's bytecodes and errors, which its build writes.
 const JIT_NAMES: &str = include_str!(concat!(env!("OUT_DIR"), "/luajit-build/src/jit/vmdef.lua"));
 
-pub struct Profiler {
+pub(super) struct Profiler {
     stopwatch: RefCell<Stopwatch>,
     sampler: Option<Sampler>,
     is_calling: Cell<bool>,
@@ -77,6 +77,12 @@ fn whole(number: &Value) -> u64 {
     number.as_number().unwrap_or_default() as u64
 }
 
+/// `line` names one of the lines of a `kernel.Obstacle`.
+fn raw_frame(obstacle: &Value, line: &str) -> RawFrame {
+    let [line, first_line] = [line, "first_line"].map(|key| whole(obstacle.field(key)) as i32);
+    (text_of(obstacle.field("source")).unwrap_or_default(), line, first_line)
+}
+
 impl Vm {
     pub fn start_profiling(&self, detail: Detail) -> Result<(), Diagnostics> {
         let sampler = (detail == Detail::Lines).then(Sampler::new).transpose();
@@ -109,8 +115,12 @@ impl Vm {
             .sampler
             .as_ref()
             .map(|sampler| LightUserData((&raw const sampler.flags).cast_mut().cast()));
-        self.kernel.profiler.replace(Some(profiler));
-        self.call("start_profiling", (numbers, flags, JIT_NAMES)).map(drop)
+        // This call is no part of any tick.
+        profiler.is_calling.set(true);
+        self.kernel.profiler.replace(Some(profiler.clone()));
+        let started = self.call("start_profiling", (numbers, flags, JIT_NAMES));
+        profiler.is_calling.set(false);
+        started.map(drop)
     }
 
     pub fn stop_profiling(&self) -> Result<(), Diagnostics> {
@@ -132,7 +142,16 @@ impl Vm {
             stopwatch.count_untimed(whole(untimed.field("task")) as usize, whole(untimed.field("calls")));
         }
         let mut profile = stopwatch.take();
-        for ((task, frames), samples) in profiler.sampler.iter().flat_map(Sampler::take) {
+        let obstacles = noted.field("obstacles").items();
+        for ((task, mut frames), samples) in profiler.sampler.iter().flat_map(Sampler::take) {
+            // The time for making a closure belongs on its first line, not on its `end`.
+            for found in obstacles {
+                frames
+                    .first_mut()
+                    .filter(|frame| **frame == raw_frame(found, "last_line"))
+                    .into_iter()
+                    .for_each(|frame| *frame = raw_frame(found, "line"));
+            }
             let frames = frames.iter().rev().filter_map(|frame| self.frame(frame)).collect();
             profile.stacks.push(Stack {
                 task: task.map(|task| stopwatch.label(task).into()),
@@ -141,8 +160,8 @@ impl Vm {
             });
         }
         profile.stacks.sort_by_key(|stack| Reverse(stack.samples));
-        let obstacles = noted.field("obstacles").items().iter();
-        profile.obstacles = obstacles.filter_map(|found| self.obstacle(found, &profile.stacks)).collect();
+        profile.obstacles =
+            obstacles.iter().filter_map(|found| self.obstacle(found, &profile.stacks)).collect();
         profile.obstacles.sort_by_key(|obstacle| (Reverse(obstacle.samples), obstacle.place.to_string()));
         Ok(Some(profile))
     }
@@ -158,8 +177,7 @@ impl Vm {
     }
 
     fn obstacle(&self, found: &Value, stacks: &[Stack]) -> Option<Obstacle> {
-        let [line, first_line] = ["line", "first_line"].map(|key| whole(found.field(key)) as i32);
-        let Frame { line, function } = self.frame(&(text_of(found.field("source"))?, line, first_line))?;
+        let Frame { line, function } = self.frame(&raw_frame(found, "line"))?;
         let is_inside = |stack: &&Stack| stack.frames.iter().any(|frame| frame.function == function);
         Some(Obstacle {
             place: line,

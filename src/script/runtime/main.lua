@@ -17,6 +17,7 @@ local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
 local playing = require "playing"
+local plugins = require "plugins"
 local profiling = require "profiling"
 local running = require "running"
 local space = require "space"
@@ -38,6 +39,7 @@ local entries = {
   abandon_scripts = modules.abandon,
   apply_patch = declarations.apply_patch,
   changed_locals = hidden.changes,
+  declare_plugin = plugins.declare,
   list_tasks = profiling.list_tasks,
   start_profiling = profiling.start_profiling,
   stop_profiling = profiling.stop_profiling,
@@ -56,6 +58,7 @@ end
 
 ---@return table
 function entries.describe()
+  plugins.replace_systems()
   declarations.is_open = false
   local properties = {}
   for position, property in ipairs(declarations.all "property") do

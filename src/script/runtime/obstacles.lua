@@ -35,7 +35,11 @@ local ADVICE = {
   ["persistent type instability"] = UNSTEADY,
 }
 
----@alias kernel.Obstacle { source: string, line: integer, first_line: integer, reason: string, advice: string }
+---@class kernel.Obstacle: kernel.Site
+---@field last_line integer That of a closure's `end`, or else `line`.
+---@field first_line integer That of the function around it.
+---@field reason string
+---@field advice string
 
 local obstacles = {}
 
@@ -74,13 +78,16 @@ local function note_failure(fn, position, code, detail)
     return
   end
   site = errors.site_of(frame.fn) --[[@as kernel.Site]]
+  local line = frame.line
   if advice == CLOSURE then
-    advice = CLOSURE:format(running.now.entity ~= 0 and "once per entity" or "anew each time")
+    -- LuaJIT puts a closure on the line of its `end`.
+    line = util.funcinfo(util.funck(fn, -1 - bit.rshift(util.funcbc(fn, position), 16))).linedefined
+    advice = CLOSURE:format(running.entity() ~= 0 and "once per entity" or "anew each time")
   end
   local attempts = failed[origin] or { failures = 0 }
   failed[origin], attempts.failures = attempts, attempts.failures + 1
   attempts[reason:find("bytecode", 1, true) and 1 or 2] =
-    { source = site.source, line = frame.line, first_line = site.line, reason = reason, advice = advice }
+    { source = site.source, line = line, last_line = frame.line, first_line = site.line, reason = reason, advice = advice }
 end
 
 local function on_trace(event, trace, fn, position, a, b)

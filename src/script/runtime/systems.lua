@@ -7,6 +7,7 @@ local generate = require "generate"
 local hooks = require "hooks"
 local host = require "host"
 local native = require "native"
+local plugins = require "plugins"
 local queries = require "queries"
 local running = require "running"
 local sweeps = require "sweeps"
@@ -57,6 +58,8 @@ local function visit(keys, count)
   end
   now.entity = 0
 end
+
+local visit = native_visit or visit
 
 local function run(sweep)
   -- What `pre` adds must wait for the next run, so the members are noted before it.
@@ -170,12 +173,15 @@ local function build(declaration)
     tasks[callback] = spec[callback]
       and running.new_task(("`%s` of system `%s`"):format(callback, name), spec[callback])
   end
+  local watcher = has_marks and host.watch(name, watched) or -1
+  local native_visit, native_sweep = plugins.loops(declaration, query, watcher)
+  names.native_visit = native_visit or false
   local source = generate.expand(TEMPLATE, {
     query = query.id,
     matches = query.code.matches,
     arguments = #filter.query > 0 and query.code.views .. ", e" or "e",
     has_marks = tostring(has_marks),
-    watcher = has_marks and host.watch(name, watched) or -1,
+    watcher = watcher,
   })
   local run, matches, on_enter, on_exit = generate.run(source, names)
   if spec.enter or spec.exit then
@@ -201,7 +207,7 @@ local function build(declaration)
   }
   system.query = #filter.query > 0 and query.id or nil
   function system.plan_sweep()
-    return spec.each and not has_marks and sweeps.plan(query, spec.each) or nil
+    return spec.each and not has_marks and (native_sweep or sweeps.plan(query, spec.each)) or nil
   end
   return system
 end

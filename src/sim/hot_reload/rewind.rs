@@ -29,7 +29,9 @@ impl Checkpoint {
     /// Takes `sim` to the last tick before its present one that runs and can be captured.
     pub fn rewind(&mut self, sim: &mut Sim) -> Result<(), Diagnostics> {
         let (output, journal) = (sim.set_output(|_| {}), sim.take_journal());
+        sim.set_rerunning(true);
         let rewound = self.approach(sim).and_then(|()| sim.restore(&self.world, Loss::Refuse));
+        sim.set_rerunning(false);
         drop(sim.set_output(output));
         journal.and_then(|journal| sim.set_journal(journal));
         rewound.map(drop)

@@ -9,6 +9,7 @@ mod kills;
 mod log;
 mod new;
 mod players;
+mod profile;
 mod replay;
 mod run;
 mod saved_files;
