@@ -2,9 +2,11 @@
 
 mod args;
 mod check;
+mod completions;
 mod console;
 mod destination;
 mod diff;
+mod docs;
 mod import;
 mod interrupt;
 mod journal;
@@ -59,6 +61,8 @@ enum Command {
     Diff(diff::Diff),
     Log(log::Log),
     Import(import::Import),
+    Docs(docs::Docs),
+    Completions(completions::Completions),
 }
 
 /// How a command ends. An error is shown on standard error, and the status is then 1.
@@ -76,6 +80,8 @@ pub fn main() -> ExitCode {
         Command::Import(import) => import.execute(&limits),
         Command::Log(log) => log.execute(&limits),
         Command::Profile(profile) => profile.execute(&limits),
+        Command::Docs(docs) => docs.execute(&limits),
+        Command::Completions(completions) => completions.execute(),
         Command::Diff(diff) => diff.execute(),
     };
     outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {

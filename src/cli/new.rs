@@ -8,10 +8,11 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use tidemill::Options;
 use tidemill::content::{ModSet, bundled_files, bundled_names};
 
-use super::Outcome;
 use super::console::say;
+use super::{Outcome, docs};
 
 const STARTER_NAME: &str = "starter";
 const STARTER: [(&str, &[u8]); 4] = [
@@ -61,6 +62,7 @@ impl New {
                 .with_context(|| format!("cannot write `{}`", path.display()))?;
             say(format_args!("created {}", path.display()));
         }
+        docs::equip(&self.dir, &Options::new(shown.to_string()))?;
         let typed = if shown.to_string().contains(' ') { format!("\"{shown}\"") } else { shown.to_string() };
         say(format_args!("\nTry it:\n  tidemill run {typed} --ticks 200\n  tidemill test {typed}"));
         Ok(ExitCode::SUCCESS)

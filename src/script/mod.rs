@@ -9,6 +9,7 @@ mod journal;
 mod kernel;
 mod loading;
 mod meter;
+mod outline;
 pub mod plugin;
 pub mod profile;
 mod reports;
@@ -19,5 +20,6 @@ mod vm;
 mod watchdog;
 
 pub use meter::Meter;
+pub use outline::{Declared, Method, Outline};
 pub use reports::text_of;
 pub use vm::{Limits, Setup, Vm};

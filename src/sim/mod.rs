@@ -12,6 +12,7 @@ mod testing;
 
 use std::rc::Rc;
 
+pub use crate::script::{Declared, Method, Outline};
 pub use game::{Command, GameResult, Rules, Seat, Standing};
 pub use hot_reload::{HotReload, Notice};
 pub use options::Options;
@@ -171,6 +172,11 @@ impl Sim {
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The declared methods, systems, commands and engines.
+    pub fn outline(&self) -> Result<Outline, Diagnostics> {
+        self.vm.outline()
     }
 
     pub fn catalog(&self) -> &Catalog {

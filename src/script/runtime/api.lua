@@ -24,7 +24,7 @@ local templates = setmetatable({}, {
 })
 
 local tm = {
-  world = world,
+  world = world.instance,
   dt = 1 / TICK_RATE,
   null = host.null,
   settings = frozen.deep(host.settings, "tm.settings", "set it in mod.yaml or with --set"),

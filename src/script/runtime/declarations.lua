@@ -69,6 +69,7 @@ local SHAPES = {
 for key, shape in next, HOLDER do
   SHAPES.component[key] = shape
 end
+declarations.SHAPES = SHAPES
 
 local WORDS = {
   string = "text",

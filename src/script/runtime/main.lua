@@ -40,6 +40,7 @@ local entries = {
   apply_patch = declarations.apply_patch,
   changed_locals = hidden.changes,
   declare_plugin = plugins.declare,
+  outline = require "outline",
   list_tasks = profiling.list_tasks,
   start_profiling = profiling.start_profiling,
   stop_profiling = profiling.stop_profiling,

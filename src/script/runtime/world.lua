@@ -236,4 +236,4 @@ function methods:result()
   return (game.result())
 end
 
-return world
+return { instance = world, methods = methods }

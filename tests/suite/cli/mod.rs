@@ -2,6 +2,7 @@
 
 mod check;
 mod determinism;
+mod editors;
 mod import;
 mod import_corpus;
 mod islands;
@@ -10,6 +11,7 @@ mod log;
 mod new;
 mod players;
 mod profile;
+mod reference;
 mod replay;
 mod run;
 mod saved_files;

@@ -60,7 +60,7 @@ impl Page {
             ["yaml", "example"] => self.add(&format!("entities/{line:05}.yaml"), &format!("{padding}{text}")),
             ["yaml", "manifest"] => self.add("mod.yaml", text),
             ["lua"] => self.compile(text),
-            ["yaml"] => serde_yaml::Deserializer::from_str(text)
+            ["yaml"] => serde_yaml::Deserializer::from_str(&text.replace("!remove", "!remove "))
                 .try_for_each(|document| serde_yaml::Value::deserialize(document).map(drop))
                 .map_err(|error| error.to_string()),
             ["diff"] => self.edit(text),

@@ -1,10 +1,6 @@
 local tm = require "tidemill"
 local world = tm.world
 
----@class Fire: tm.View
----@field burn_rate number
----@field fuel number
-
 tm.component("Fire", {
   doc = "Burns until its fuel is gone.",
   -- Config comes from YAML and never changes in play.
@@ -15,7 +11,7 @@ tm.component("Fire", {
 
 tm.system("burn", {
   query = { "Fire" },
-  ---@param fire Fire
+  ---@param fire Fire `tidemill docs` writes this class, for your editor.
   ---@param e tm.Entity
   each = function(fire, e)
     fire.fuel = fire.fuel - fire.burn_rate * tm.settings.wind * tm.dt
