@@ -12,7 +12,6 @@ local SHORTEST_PAUSE, LONGEST_PAUSE = 20, 35
 ---@field pause number? Seconds of wall-clock time between repeats; absent for a sound that plays once.
 
 ---@class AmbientSound: tm.View
----@field soundfiles string[]
 local AmbientSound = {}
 
 ---What a front end should be playing for this entity now. Asking changes nothing.

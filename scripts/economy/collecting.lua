@@ -13,12 +13,6 @@ local NOTHING = {}
 ---@field distances number[]
 
 ---@class Collecting: tm.View
----@field collectors table<string|integer, integer>
----@field radius number?
----@field units tm.Entity[]
----@field wants Want[]
----@field surveyed boolean
----@field has_sleepers boolean
 local Collecting = {}
 
 ---@param e tm.Entity
@@ -86,7 +80,9 @@ end
 ---@return number
 function Collecting:reach()
   local template = world:template(self.entity)
-  return math.min(MAX_RADIUS, self.radius or template and tm.templates[template].radius or 0)
+  -- `radius` is a property only where a game declares it.
+  local properties = template and tm.templates[template] --[[@as table?]]
+  return math.min(MAX_RADIUS, self.radius or properties and properties.radius or 0)
 end
 
 ---What it wants and who has it. The list is kept up to date, so that a search need not look around.

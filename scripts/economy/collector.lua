@@ -16,18 +16,6 @@ local PULL_OF_FULL_SOURCE = 100
 ---@field back string?
 ---@field expires integer
 
----@class Collector: tm.View
----@field prefers "nearest"|"fullest"|"random"
----@field home tm.Entity?
----@field phase "resting"|"sleeping"|"fetching"|"working"|"returning"
----@field slept_at integer
----@field source tm.Entity?
----@field good Good
----@field claim integer
----@field claimed_from tm.Entity?
----@field promised_to tm.Entity?
----@field ways table<tm.Entity, Way>
-
 ---@param tally table<Good, integer>
 ---@param good Good
 ---@param delta integer
@@ -95,7 +83,7 @@ local function best_source(self, want, to_beat)
     local storage = world:get(sources[i], "Storage")
     local holder = storage and storage:holder()
     local free = holder and (holder.stock[good] or 0) - (holder.outgoing[good] or 0) or 0
-    if free > 0 then
+    if holder and free > 0 then
       local rank = want.distances[i]
       if prefers == "random" then
         rank = math.random()
@@ -116,6 +104,7 @@ end
 ---@return tm.Entity? source
 ---@return Good good
 local function choose_job(self, wants, store)
+  ---@type tm.Entity?, Good, number
   local best, best_good, best_rank = nil, "", math.huge
   for i = 1, #wants do
     local good = wants[i].good
@@ -184,7 +173,8 @@ local function search(self)
     return
   end
   local walker, producer = world:get(self.entity, "Walker"), world:get(self.home, "Producer")
-  local has_door = world:cost(walker.grid, walker:origin()) > 0 or go_to_door(self)
+  local x, y = walker:origin()
+  local has_door = x and y and world:cost(walker.grid, x, y) > 0 or go_to_door(self)
   if has_door and not (producer and producer.paused) then
     local source, good = choose_job(self, wants, store)
     if source then

@@ -1,9 +1,6 @@
 local tm = require "tidemill"
 local world = tm.world
 
----@class Deposit: tm.View
----@field resources table<Good, { min_amount: integer, max_amount: integer }>
-
 tm.component("Deposit", {
   doc = "Starts with a random amount of raw goods, for a mine to take over.",
   requires = { "Storage" },

@@ -2,9 +2,6 @@ local tm = require "tidemill"
 local world = tm.world
 
 ---@class Faction: tm.View
----@field currency Good
----@field outlaw boolean
----@field enemies table<tm.Entity, boolean>
 local Faction = {}
 
 ---@return integer

@@ -3,13 +3,6 @@ local lists = require "economy.lists"
 local places = require "economy.places"
 local world = tm.world
 
----@class FreeTrader: tm.View
----@field range number
----@field stay number
----@field lot integer
----@field margin number
----@field post tm.Entity?
-
 ---@param self FreeTrader
 local function stay(self)
   world:after(math.max(1, tm.ticks(self.stay)), self.entity, "trader_leaves")
@@ -43,6 +36,7 @@ end
 local function trade(self)
   local post = self.post and world:get(self.post, "TradePost")
   for _, offer in pairs(post and post.offers or {}) do
+    ---@cast post -nil
     local amount = math.min(math.random(self.lot), post:volume(offer.good, offer.direction))
     local worth = amount * (post.prices[offer.good] or 0)
     if offer.direction == "buy" then

@@ -2,8 +2,6 @@ local tm = require "tidemill"
 local world = tm.world
 
 ---@class Health: tm.View
----@field maxhealth number
----@field health number
 local Health = {}
 
 ---Subtracts `amount`, so a negative one heals. At 0 the entity is despawned.

@@ -3,10 +3,6 @@ local world = tm.world
 
 ---@alias Good string|integer
 
----@class Ledger: tm.View
----@field balance table<Good, integer>
----@field produced table<Good, integer>
-
 tm.resource("Ledger", {
   doc = "Accounts for goods entering and leaving the world, so that a game can check that none leak.",
   state = {

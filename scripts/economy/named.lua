@@ -12,8 +12,6 @@ tm.resource("UsedNames", {
 })
 
 ---@class Named: tm.View
----@field pool string[]
----@field name string
 local Named = {}
 
 ---@param pool string[]

@@ -1,10 +1,6 @@
 local tm = require "tidemill"
 local world = tm.world
 
----@class Owned: tm.View
----@field faction tm.Entity?
----@field settlement tm.Entity?
-
 tm.component("Owned", {
   doc = "Belongs to a faction and a settlement. To change either, remove the component and add it again.",
   state = {

@@ -68,7 +68,7 @@ end
 ---@return boolean found Whether `home` has such a door.
 function places.put_at_door(unit, home)
   local x, y = places.door(world:get(unit, "Walker").grid, places.footprint(home))
-  if x then
+  if x and y then
     local position = world:get(unit, "Position")
     position.x, position.y = x, y
   end

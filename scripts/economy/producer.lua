@@ -19,13 +19,6 @@ end
 ---@field left integer? The ticks that the timer had left when the producer paused.
 
 ---@class Producer: tm.View
----@field lines Line[]
----@field line_for table<Good, LineId>
----@field start_finished boolean
----@field is_mine_for string|integer|nil
----@field runs table<LineId, Run>
----@field batches integer
----@field paused boolean
 local Producer = {}
 
 ---@param storage Storage

@@ -2,7 +2,6 @@ local tm = require "tidemill"
 local Producer = require "economy.producer"
 
 ---@class QueueProducer: Producer
----@field queue LineId[]
 local QueueProducer = {}
 
 function QueueProducer.starts_with()

@@ -11,12 +11,6 @@ local FLEE_SEARCH, FLEE_MARGIN = 20, 21
 local FLEE_TURNS = { 0, 0.5, -0.5, 1, -1, 1.5, -1.5 }
 
 ---@class Stance: tm.View
----@field stance "hold_ground"|"aggressive"|"flee"|"none"
----@field activity "idle"|"user_move"|"user_attack"|"auto_attack"|"move_back"|"flee"
----@field target tm.Entity?
----@field anchor_x number
----@field anchor_y number
----@field timer number
 local Stance = {}
 
 ---Only units and towers, which have stances, are attacked or feared without an order.

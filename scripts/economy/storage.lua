@@ -6,17 +6,6 @@ local owned = require "economy.owned"
 local world = tm.world
 
 ---@class Storage: tm.View
----@field ceiling "none"|"slots"|"each"|"total"
----@field signed boolean
----@field shared boolean
----@field slots table<Good, number>
----@field base_limit integer
----@field slotnum integer
----@field extra_limit integer
----@field stock table<Good, integer>
----@field incoming table<Good, integer>
----@field outgoing table<Good, integer>
----@field sharers tm.Entity[]
 local Storage = {}
 
 ---@param holder Storage

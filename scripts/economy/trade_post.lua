@@ -12,15 +12,6 @@ local MONTH_SECONDS = 30
 ---@field threshold integer It buys up to this stock, or sells down to it.
 
 ---@class TradePost: tm.View
----@field slots integer
----@field prices table<Good, number>
----@field buy_factor number
----@field sell_factor number
----@field harbour tm.Entity?
----@field offers table<integer, Offer>
----@field deals { tick: integer, gold: integer }[]
----@field total_income integer
----@field total_expenses integer
 local TradePost = {}
 
 ---@param self TradePost

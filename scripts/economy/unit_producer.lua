@@ -10,8 +10,6 @@ local FIRST_UNIT_ID = 1000000
 local SECONDS_BETWEEN_ASKING_FOR_GOLD = 1
 
 ---@class UnitProducer: QueueProducer
----@field paid table<Good, integer>
----@field worked integer
 local UnitProducer = {}
 
 ---Takes what there is of the inputs that the order still lacks.

@@ -7,15 +7,6 @@ local TICKS_TO_SET_OUT = 1
 local DIAGONAL = math.sqrt(2)
 
 ---@class Walker: tm.View
----@field grid string
----@field pace integer
----@field stride integer
----@field route string
----@field steps integer
----@field next_x integer
----@field next_y integer
----@field walking boolean
----@field timer number
 local Walker = {}
 
 ---Books the next stride, which stops short of a blocked cell.

@@ -3,10 +3,6 @@ local places = require "economy.places"
 local world = tm.world
 
 ---@class Weapon: tm.View
----@field damage number
----@field range number
----@field reload number
----@field ready_at integer
 local Weapon = {}
 
 ---@param target tm.Entity
