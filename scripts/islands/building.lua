@@ -3,11 +3,6 @@ local owned = require "economy.owned"
 local trade_post = require "economy.trade_post"
 local world = tm.world
 
----@class Building: tm.View
----@field upkeep integer
----@field storage integer
----@field unpaid boolean
-
 ---@param self Building
 ---@param change 1|-1
 local function register(self, change)

@@ -2,12 +2,6 @@
 local tm = require "tidemill"
 local world = tm.world
 
----@class Island: tm.View
----@field x integer
----@field y integer
----@field is_home boolean
----@field settlement tm.Entity?
-
 tm.component("Island", {
   doc = "An island, which has room for one settlement.",
   state = {
@@ -17,11 +11,6 @@ tm.component("Island", {
     settlement = tm.entity { doc = "Absent while the island is free." },
   },
 })
-
----@class Seat: tm.View
----@field seat integer
----@field settlements tm.Entity[]
----@field sales integer
 
 tm.component("Seat", {
   doc = "The faction of one player.",

@@ -6,15 +6,6 @@ local world = tm.world
 
 local HAPPINESS = "happiness"
 
----@class House: tm.View
----@field tiers { inhabitants: integer, tax: integer, costs: table<Good, integer> }[]
----@field decay integer
----@field content integer
----@field rises_at integer
----@field shrinks_at integer
----@field tier integer
----@field inhabitants integer
-
 ---@param house House
 ---@param tier integer
 local function enter_tier(house, tier)

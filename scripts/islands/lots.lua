@@ -65,10 +65,12 @@ end
 function lots.for_harbour(island, x, y)
   return lots.near(island, x, y, function(lot_x, lot_y)
     local door_x, door_y = places.door("paving", lot_x, lot_y, SIZE, SIZE)
-    local length = door_x and math.abs(door_x - island.x) + math.abs(door_y - island.y)
+    if not (door_x and door_y) then
+      return nil
+    end
+    local length = math.abs(door_x - island.x) + math.abs(door_y - island.y)
     -- A way dearer than this has left the streets, and buildings could close it.
-    return length
-      and lots.on_coast(lot_x, lot_y)
+    return lots.on_coast(lot_x, lot_y)
       and world:path(
         "paving",
         door_x,

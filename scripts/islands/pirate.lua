@@ -1,13 +1,6 @@
 local tm = require "tidemill"
 local world = tm.world
 
----@class Pirate: tm.View
----@field roams number
----@field lurks number
----@field returns_after number
----@field lair_x integer
----@field lair_y integer
-
 tm.component("Pirate", {
   doc = "Roams the sea around its lair, and lies in wait. When it is sunk, another comes.",
   requires = { "Position", "Stance" },

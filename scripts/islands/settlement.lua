@@ -3,12 +3,6 @@ local chart = require "islands.chart"
 local places = require "economy.places"
 local world = tm.world
 
----@class Settlement: tm.View
----@field starting_gold integer
----@field island tm.Entity
----@field buildings table<string, integer>
----@field ships tm.Entity[]
-
 tm.component("Settlement", {
   doc = "A player's town on one island.",
   requires = { "Owned", "TradePost" },

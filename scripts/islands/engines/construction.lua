@@ -19,7 +19,7 @@ local PATIENCE = 3
 ---@param kind string
 ---@return boolean
 local function can_afford(town, kind)
-  local price = tm.templates[kind].buildingcosts
+  local price = assert(tm.templates[kind].buildingcosts)
   return world:get(town.faction, "Faction"):gold() >= price.gold + RESERVE_GOLD
     and costs.can_pay(town.faction, town.settlement, price)
 end

@@ -72,7 +72,7 @@ end
 return function(town, strategy)
   local settlement, afloat = world:get(town.settlement, "Settlement"), {}
   for _, ship in ipairs(settlement.ships) do
-    local kind, stance = world:template(ship), world:get(ship, "Stance")
+    local kind, stance = assert(world:template(ship)), world:get(ship, "Stance")
     afloat[kind] = (afloat[kind] or 0) + 1
     if world:has(ship, "Weapon") and stance.stance ~= strategy.stance then
       return { command = "set_stance", args = { unit = ship, stance = strategy.stance } }

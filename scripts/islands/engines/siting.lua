@@ -27,7 +27,7 @@ local SERVED_BY = { potato_field = "farm", wheat_field = "farm", pasture = "farm
 ---@param x integer
 ---@param y integer
 ---@param radius number
----@param kind string
+---@param kind tm.Key?
 ---@param component string
 ---@return tm.Entity?
 local function find_near(x, y, radius, kind, component)
@@ -88,7 +88,8 @@ local function site_for(town, kind)
   if template.site == "deposit" then
     local deposit = find_near(island.x, island.y, 30, template.built_on, "Deposit")
     if deposit then
-      return places.footprint(deposit)
+      local x, y = places.footprint(deposit)
+      return x, y
     end
     return nil
   elseif template.site == "coast" then
@@ -113,7 +114,7 @@ local function move_towards(town, kind, x, y)
     return nil
   end
   local server = SERVED_BY[kind] or "storehouse"
-  local reach = tm.templates[server].radius
+  local reach = assert(tm.templates[server].radius)
   local served = kind == server
     or find_near(x, y, reach, server, "Collecting")
     or server == "storehouse" and places.distance_to(town.harbour, x, y) <= tm.templates.harbour.radius
