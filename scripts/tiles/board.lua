@@ -6,10 +6,6 @@ local world = tm.world
 
 local SIDES = shape.SIDES
 
----@class Tile: tm.View
----@field rotation integer
----@field meeple tm.Entity?
-
 tm.component("Tile", {
   doc = "A tile on the map, linked to the tile on each side. Its template is its kind.",
   requires = { "Position" },
@@ -22,9 +18,6 @@ tm.component("Tile", {
     west = tm.entity(),
   },
 })
-
----@class Opening: tm.View
----@field bans integer
 
 tm.component("Opening", {
   doc = "An empty cell that shares a side with a tile.",
@@ -57,7 +50,7 @@ end
 ---@param tile tm.Entity
 ---@return tiles.Shape
 function board.shape(tile)
-  return kinds.shape(world:template(tile), world:get(tile, "Tile").rotation)
+  return kinds.shape(world:template(tile) --[[@as tm.Key]], world:get(tile, "Tile").rotation)
 end
 
 ---Every opening, in lists that last until the next call.

@@ -100,7 +100,7 @@ tm.command("place_meeple", {
   phases = { "manning" },
   args = { zone = tm.enum(shape.ZONES, { doc = "Any zone of the segment, as the tile lies on the map." }) },
   check = function(seat, args)
-    local tile = world:resource("Turn").placed
+    local tile = assert(world:resource("Turn").placed)
     local segment = board.shape(tile).segment_at[args.zone]
     if players.at(seat).free == 0 then
       return false, "all your meeples are on the map, so you can only skip"

@@ -3,14 +3,6 @@ local tm = require "tidemill"
 local shape = require "tiles.shape"
 local world = tm.world
 
----@class Player: tm.View
----@field meeples integer
----@field seat integer
----@field free integer
----@field score integer
----@field endgame integer
----@field points table<string, integer>
-
 tm.component("Player", {
   doc = "One seat's score and supply.",
   config = { meeples = tm.int { min = 0, doc = "How many meeples a player owns." } },
@@ -26,11 +18,6 @@ tm.component("Player", {
     self.free = self.meeples
   end,
 })
-
----@class Meeple: tm.View
----@field seat integer
----@field tile tm.Entity
----@field zone string
 
 tm.component("Meeple", {
   doc = "A player's claim on the feature that holds one zone of a tile.",

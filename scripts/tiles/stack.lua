@@ -10,14 +10,19 @@ local function refuse(setting, problem, ...)
   error(("setting %s: %s"):format(setting, problem:format(...)), 0)
 end
 
+---@return tm.Key?
 local function find_kind(name)
   local number = tonumber(name)
   return (kinds.exists(name) and name) or (number and kinds.exists(number) and number) or nil
 end
 
+---@return tm.Key
 local function kind_named(setting, name)
-  return find_kind(name)
-    or refuse(setting, "'%s' is not a kind of tile; the kinds are %s", name, table.concat(kinds.all(), " "))
+  local kind = find_kind(name)
+  if not kind then
+    refuse(setting, "'%s' is not a kind of tile; the kinds are %s", name, table.concat(kinds.all(), " "))
+  end
+  return kind --[[@as tm.Key]]
 end
 
 local function listed(deck)

@@ -5,15 +5,6 @@ local scoring = require "tiles.scoring"
 local stack = require "tiles.stack"
 local world = tm.world
 
----@class Turn: tm.View
----@field seat integer
----@field drawn string|integer|nil
----@field placed tm.Entity?
----@field stack (string|integer)[]
----@field shuffled boolean
----@field discarded integer
----@field total integer
-
 tm.resource("Turn", {
   doc = "Whose turn it is, and the tiles still to come.",
   state = {
