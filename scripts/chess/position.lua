@@ -19,26 +19,11 @@ for _, names in ipairs { Board.COLORS, Board.KINDS } do
   end
 end
 
----@class Piece: tm.View
----@field color string
----@field kind string
----@field square string
-
 tm.component("Piece", {
   doc = "A chess piece on the board.",
   config = { color = tm.enum(Board.COLORS), kind = tm.enum(Board.KINDS) },
   state = { square = tm.enum(SQUARE_NAMES) },
 })
-
----@class Chess: tm.View
----@field side integer
----@field castling integer
----@field passed integer
----@field quiet integer
----@field ply integer
----@field start string
----@field moves string[]
----@field keys number[]
 
 tm.resource("Chess", {
   doc = "What a chess game holds beside its pieces.",
