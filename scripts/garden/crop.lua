@@ -3,13 +3,6 @@ local world = tm.world
 
 local STAGES = { "seed", "sprout", "flower", "ripe" }
 
----@class Crop: tm.View
----@field slowest number
----@field fastest number
----@field rate number
----@field growth number
----@field stage string
-
 tm.component("Crop", {
   doc = "A plant that grows through its stages at a rate of its own.",
   config = {
