@@ -12,6 +12,10 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tidemill::{HotReload, Loss, Notice, Options, Sim, Snapshot};
 
+/// The binary's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const ENTITIES: u64 = 100_000;
 const RELOADED_ENTITIES: u64 = 10_000;
 const SCRIPT: &str = include_str!("snapshots.lua");

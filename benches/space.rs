@@ -3,6 +3,10 @@
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use tidemill::{Options, Sim};
 
+/// The binary's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const MOD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/space");
 const QUESTIONS: u64 = 1000;
 const PATHS: u64 = 10;

@@ -1,5 +1,9 @@
 //! What all implementations of a workload have in common.
 
+/// The binary's allocator, for every contestant.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pub const WORKLOADS: [&str; 5] = ["move", "produce", "attack", "churn", "toggle"];
 
 /// Churn and toggle do one half of their work on each tick.

@@ -1,0 +1,1 @@
+settings: {call: get, size: 1000, nothing: []}
