@@ -8,6 +8,7 @@ use super::reports::{mismatch_diagnostic, text_of};
 use super::rows::Problem;
 use crate::content::{Catalog, Diagnostic, Diagnostics, Place, Script, Template};
 use crate::schema::{ComponentId, Registry, Value};
+use crate::state::Prototype;
 use crate::store::{ArchetypeId, stride};
 
 fn number(count: usize) -> Value {
@@ -43,7 +44,7 @@ impl Vm {
         }
         loop {
             match self.call("apply_patch", ()) {
-                Ok(applied) if applied == Value::Bool(false) => return Ok(failed),
+                Ok(Value::Bool(false)) => return Ok(failed),
                 Ok(_) => {}
                 Err(failure) if self.kernel.watchdog.halted().is_some() => return Err(failure),
                 Err(failure) => errors.extend(failure.0),
@@ -163,7 +164,7 @@ impl Vm {
         template: &Template,
         position: u32,
         found: &mut Vec<Diagnostic>,
-    ) -> Result<(ArchetypeId, Vec<(ComponentId, Vec<f64>)>), Diagnostics> {
+    ) -> Result<Prototype, Diagnostics> {
         let mut rows = Vec::new();
         for data in template.components.iter().filter(|_| !template.is_abstract) {
             match self.prototype(data.component, Some(position), Some(&data.place))? {
@@ -172,7 +173,8 @@ impl Vm {
             }
         }
         let store = &mut self.kernel.state.borrow_mut().store;
-        Ok((rows.iter().fold(ArchetypeId::EMPTY, |shape, (id, _)| store.toggled(shape, *id)), rows))
+        let archetype = rows.iter().fold(ArchetypeId::EMPTY, |shape, (id, _)| store.toggled(shape, *id));
+        Ok(Prototype { archetype, rows })
     }
 
     /// The outer error is a limit, after which loading stops.

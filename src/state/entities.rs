@@ -29,7 +29,7 @@ impl State {
     pub fn spawn(&mut self, template: Option<u32>) -> Result<EntityId, Refusal> {
         self.permit()?;
         let mut archetype =
-            template.map_or(ArchetypeId::EMPTY, |at| self.prototypes.templates[at as usize].0);
+            template.map_or(ArchetypeId::EMPTY, |at| self.prototypes.templates[at as usize].archetype);
         for (component, _) in self.stage.rows() {
             if !self.store.components(archetype).contains(&component) {
                 archetype = self.store.toggled(archetype, component);

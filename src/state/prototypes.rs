@@ -8,15 +8,20 @@ use crate::store::ArchetypeId;
 pub struct Prototypes {
     /// For each component, its row without any data; none if it needs some.
     pub defaults: Vec<Option<Vec<f64>>>,
-    /// For each template, its archetype and its rows in component order.
-    pub templates: Vec<(ArchetypeId, Vec<(ComponentId, Vec<f64>)>)>,
+    pub templates: Vec<Prototype>,
+}
+
+/// One template's entity.
+pub struct Prototype {
+    pub archetype: ArchetypeId,
+    pub rows: Vec<(ComponentId, Vec<f64>)>,
 }
 
 impl Prototypes {
     /// The template's row if it has the component, else the default one.
     #[inline]
     pub fn row(&self, template: Option<u32>, component: ComponentId) -> Option<&[f64]> {
-        let rows = template.map_or(&[][..], |template| &self.templates[template as usize].1);
+        let rows = template.map_or(&[][..], |template| &self.templates[template as usize].rows);
         let own = rows.iter().find(|(id, _)| *id == component).map(|(_, row)| &row[..]);
         own.or_else(|| self.defaults[component.index()].as_deref())
     }

@@ -66,7 +66,7 @@ pub fn failure(options: &Options, ticks: u64) -> String {
         sim.step(ticks)?;
         sim.capture()
     };
-    run().err().expect("the run should fail").to_string()
+    run().map(drop).expect_err("the run should fail").to_string()
 }
 
 /// The result of a chunk that starts with [`PRELUDE`], as it is displayed.

@@ -44,7 +44,7 @@ fn pure_bodies_are_swept_with_the_same_results() {
         "pot.count = floor(pot.heat / pot.size) % 7 + RATES[2] + #pot.spices",
         "pot.mood = pot.heat > 20 and 'hot' or 'cold'; pot.lid = not pot.lid",
         "pot:warm(pot.spices[2]); pot.owner = e; at.y = pot.entity",
-        "for _, n in ipairs(pot.log) do pot.heat = pot.heat + n end; pot.label = pot.mood .. e",
+        "pot.heat = pot.heat + pot.log[1]; pot.label = pot.mood .. e",
     ];
     for body in bodies {
         assert!(sweeps(body), "{body}");

@@ -23,6 +23,7 @@ local templates = setmetatable({}, {
   end,
 })
 
+---@type table<string, any>
 local tm = {
   world = world.instance,
   dt = 1 / TICK_RATE,

@@ -35,6 +35,38 @@ checks.entries_of = entries_of
 
 local copy_any
 
+---@param key any
+---@param item any
+---@return boolean
+local function is_flat_entry(key, item)
+  local kind = type(item)
+  return type(key) == "string"
+    and (kind == "number" and item == item or kind == "string" or kind == "boolean")
+end
+
+---A copy of up to four named scalars, as most events carry. It has no loop, so the caller's trace goes on.
+---@param entries table
+---@return table?
+local function copy_flat(entries)
+  local a, first = next(entries)
+  if not is_flat_entry(a, first) then
+    return nil
+  end
+  local b, second = next(entries, a)
+  if not is_flat_entry(b, second) then
+    return b == nil and { [a] = first } or nil
+  end
+  local c, third = next(entries, b)
+  if not is_flat_entry(c, third) then
+    return c == nil and { [a] = first, [b] = second } or nil
+  end
+  local d, fourth = next(entries, c)
+  if not is_flat_entry(d, fourth) then
+    return d == nil and { [a] = first, [b] = second, [c] = third } or nil
+  end
+  return next(entries, d) == nil and { [a] = first, [b] = second, [c] = third, [d] = fourth } or nil
+end
+
 ---@param value any
 ---@param depth integer
 ---@return any
@@ -43,7 +75,11 @@ local function copy_table(value, depth)
   if not entries or depth >= MAX_DEPTH then
     return BAD
   end
-  local copy = {}
+  local copy = copy_flat(entries)
+  if copy then
+    return copy
+  end
+  copy = {}
   for key, item in next, entries do
     local kind = type(key)
     item = copy_any(item, depth + 1)

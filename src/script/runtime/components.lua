@@ -33,6 +33,7 @@ local types = require "types"
 ---@field has_watchers boolean? Gaining or losing it can fire `enter` or `exit`.
 ---@field has_default_row boolean It can be added without data.
 ---@field View ffi.ctype*
+---@field keep fun(key: ffi.cdata*): any The same view each time.
 ---@field RowView ffi.ctype* The view that a sweep hands out.
 ---@field Row ffi.ctype*
 ---@field write_signal string The signal that is set when its writes must be announced.
@@ -77,7 +78,7 @@ local function check_names(component)
         errors.report(component.site, message, { help = "rename it", word = name })
         component[part][name] = nil
       end
-      owners[name] = owners[name] or "in " .. part
+      owners[name] = owners[name] or ("in " .. part)
     end
   end
 end

@@ -157,7 +157,7 @@ local function remove_now(e, component)
   end
 end
 
----@param e tm.Entity?
+---@param e tm.Entity A dead one, or nil, is left alone.
 function entities.despawn(e)
   local _, slot = locate(e)
   if not slot then
@@ -218,7 +218,7 @@ local function variant_in(slot, base)
 end
 entities.variant_in = variant_in
 
----@param e tm.Entity?
+---@param e tm.Entity A dead one, or nil, is left alone.
 ---@param base kernel.Component
 function entities.remove(e, base)
   local _, slot = locate(e)

@@ -107,6 +107,7 @@ end
 ---@param declaration kernel.Declaration
 ---@return kernel.Command
 local function link_command(declaration)
+  ---@type table<string, any>, table<string, any>
   local spec, command = declaration.spec, { cause = "command:" .. declaration.name }
   for _, phase in ipairs(spec.phases) do
     command.phases = command.phases or {}

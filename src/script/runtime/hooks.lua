@@ -110,7 +110,7 @@ local function push(transition, e)
     clear(transition.phases)
   end
   open[depth], running.transitions = transition, depth
-  return transition
+  return open[depth]
 end
 
 ---Opens a transition for a living entity, or joins the one that it is in.

@@ -124,7 +124,6 @@ function entries.finish_loading()
   for _, component in ipairs(list) do
     component.has_default_row = has_default_row(native.kernel, component.id)
   end
-  systems.choose_loops()
   hidden.remember()
   now.closed = 0
 end
@@ -261,7 +260,7 @@ end
 ---@return table<string, any>
 function main.freeze_config(id, config)
   for name, value in next, config do
-    local title = type(value) == "table" and ("the config `%s.%s`"):format(list[id + 1].name, name)
+    local title = type(value) == "table" and ("the config `%s.%s`"):format(list[id + 1].name, name) or name
     config[name] = frozen.deep(value, title, "to change it during play, copy it into a field under `state`")
   end
   return config

@@ -47,7 +47,8 @@ end
 ---@return function
 function modules.compile(source, text)
   local chunk, problem = load(text, "@" .. source, "t", sandbox.environment)
-  return chunk or error(problem:find(":%d+:") and problem or ("%s:1: %s"):format(source, problem), 0)
+  local message = problem or ""
+  return chunk or error(message:find ":%d+:" and message or ("%s:1: %s"):format(source, message), 0)
 end
 
 ---@param script kernel.Script

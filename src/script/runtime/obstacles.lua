@@ -4,6 +4,9 @@ local errors = require "errors"
 local running = require "running"
 local util = require "jit.util"
 
+---@type fun(handler: function, event: string?)
+local attach = rawget(jit, "attach")
+
 -- The JIT often fails once or twice at a place, and then finds a way.
 local ENOUGH_FAILURES = 3
 
@@ -105,11 +108,11 @@ end
 ---@param jit_names string The source of LuaJIT's module `jit.vmdef`.
 function obstacles.watch(sampler_flags, jit_names)
   flags, names = sampler_flags, assert(load(jit_names, "=[kernel]/vmdef"))()
-  jit.attach(on_trace, "trace")
+  attach(on_trace, "trace")
 end
 
 function obstacles.unwatch()
-  jit.attach(on_trace)
+  attach(on_trace)
   failed = {}
 end
 

@@ -4,6 +4,7 @@
 local errors = require "errors"
 local frozen = require "frozen"
 local native = require "native"
+local shapes = require "shapes"
 local sort = require "sorting"
 
 local raw_next, rawget, type, guts, metatable_of = next, rawget, type, frozen.guts, debug.getmetatable
@@ -55,7 +56,7 @@ end
 ---@param count integer How many keys `t` has.
 ---@return any[]
 local function cached_keys(t, count)
-  local keys = known_keys[t]
+  local keys = known_keys[t] --[[@as any]]
   if keys and #keys == count then
     for index = 1, count do
       if rawget(t, keys[index]) == nil then
@@ -105,7 +106,7 @@ end
 
 ---A read-only table never changes, so each key's successor is worked out once.
 local function frozen_step(proxy, previous)
-  local metatable = guts(proxy)
+  local metatable = assert(guts(proxy))
   local data, successors = metatable.__index, metatable.successors
   if not successors then
     local keys = sorted_keys(data)
@@ -139,6 +140,10 @@ function order.pairs(t)
     return frozen_step, t, nil
   elseif metatable and rawget(metatable, "__pairs") then
     return metatable.__pairs(t)
+  end
+  local shape = shapes.of(t)
+  if shape then
+    return shape.step or shapes.teach(shape, sorted_keys(t)), t, nil
   end
   local count, is_sequence = survey(t)
   return step, { t, not is_sequence and cached_keys(t, count), count, 0 }, nil

@@ -77,7 +77,9 @@ end
 ---@class PatternItem
 ---@field kind integer
 ---@field size integer Its length in the pattern, which also bounds the cost of testing one byte.
----@field set? table<integer, boolean>
+---@field set table<integer, boolean> For the kinds that test a byte.
+---@field open? integer
+---@field close? integer
 ---@field slot? integer Where a capture's start or end is kept: 2n - 1 and 2n for capture n.
 ---@field fault? string A mistake is raised only if matching reaches it.
 ---@field decided? boolean No byte that it repeats can start the rest, so only one length can match.
@@ -389,7 +391,11 @@ end
 local function slow_gsub(pattern, subject, replacement, most)
   local pieces = type(replacement) == "string" and split_replacement(replacement)
   local out, marks, count, copied, from = {}, {}, 0, 1, 1
-  most = most and tobit((modf(tonumber(most)))) or #subject + 1
+  most = most and tobit(
+    (
+      modf(tonumber(most) --[[@as number]])
+    )
+  ) or #subject + 1
   while count < most and search(pattern, subject, from, marks) do
     count = count + 1
     out[#out + 1] = sub(subject, copied, marks[-1] - 1)

@@ -24,6 +24,7 @@ local held_command, held_args
 
 ---@return table
 function playing.rules()
+  ---@type table<string, any>
   local rules = { min_seats = game.min_seats, max_seats = game.max_seats, engines = {}, commands = {} }
   for name, engine in next, engines.by_name do
     rules.engines[name] = engine.interval
@@ -96,6 +97,7 @@ function playing.think(name, seat, nodes)
     running.task = engines.by_name[name].task
     errors.fail(("`think` must return nil or a move like %s, not %s"):format(MOVE, errors.describe(move)))
   end
+  ---@cast entries -?
   held_command, held_args = entries.command, entries.args
   return true
 end

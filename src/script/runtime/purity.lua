@@ -1,4 +1,4 @@
--- Tells from a function's bytecode whether it can touch anything but the views that it is given.
+-- Tells from a function's bytecode whether it can touch anything but the views that it is given, and whether it loops.
 
 local frozen = require "frozen"
 local hidden = require "hidden"
@@ -16,60 +16,49 @@ local INSTRUCTIONS = [[
   TGETV TGETS TGETB TGETR -TSETV TSETS -TSETB -TSETM -TSETR CALLM CALL CALLMT CALLT ITERC ITERN -VARG ISNEXT
   RETM RET RET0 RET1 FORI JFORI FORL IFORL JFORL ITERL IITERL JITERL LOOP ILOOP JLOOP JMP]]
 
----@type (string|false)[] The name of each allowed instruction, at one past its number.
-local allowed = {}
+---@type string[], table<string, boolean> Each instruction's name at one past its number, and those with a minus.
+local names, leaks = {}, {}
 for minus, name in string.gmatch(INSTRUCTIONS, "(%-?)(%w+)") do
-  allowed[#allowed + 1] = minus == "" and name
+  names[#names + 1], leaks[name] = name, minus ~= ""
 end
 
 ---@type table<function, boolean>
-local harmless = { [type] = true, [ipairs] = true, [sandbox.globals.pairs] = true }
+local harmless = { [type] = true }
 for _, library in ipairs { "math", "bit" } do
   for name, member in next, frozen.raw(sandbox.globals[library]) do
     harmless[member] = not name:find "^random"
   end
 end
 
-local purity = {}
+-- Past this many tables and functions, the worst is assumed.
+local MOST_VALUES = 2000
 
----@class kernel.Inquiry
----@field seen table<any, boolean>
+---@class kernel.Findings
+---@field is_pure boolean It can only read and assign its views' fields.
+---@field has_loops boolean It, or a script's function that it may call, loops or makes a closure.
+---@field writes table<string, boolean> The names of the fields that it may assign.
 ---@field methods table<string, function>[] Those of each view.
----@field writes table<string, boolean> The names of the fields that may be assigned.
+---@field queue any[] The tables and functions that it can reach.
+---@field seen table<any, boolean>
 
-local is_pure
-
----Whether nothing that can be reached from `value` has an effect.
+---@param findings kernel.Findings
 ---@param value any
----@param inquiry kernel.Inquiry
----@return boolean
-local function is_inert(value, inquiry)
+local function reach(findings, value)
   local kind = type(value)
-  if kind == "function" then
-    return harmless[value] or is_pure(value, inquiry)
-  elseif kind ~= "table" then
-    return kind ~= "cdata" and kind ~= "thread"
-  elseif inquiry.seen[value] then
-    return true
-  elseif hidden.scratch[value] or debug.getmetatable(value) and not frozen.guts(value) then
-    return false
+  if kind == "cdata" or kind == "thread" or hidden.scratch[value] then
+    findings.is_pure = false
+  elseif (kind == "table" or kind == "function") and not (findings.seen[value] or harmless[value]) then
+    findings.seen[value], findings.queue[#findings.queue + 1] = true, value
   end
-  inquiry.seen[value] = true
-  for key, item in next, frozen.raw(value) do
-    if not (is_inert(key, inquiry) and is_inert(item, inquiry)) then
-      return false
-    end
-  end
-  return true
 end
 
 ---@param fn function
 ---@param at integer
----@return string|false|nil name, integer a, integer b, integer c, integer d
+---@return string? name, integer a, integer b, integer c, integer d
 local function decode(fn, at)
   local word = util.funcbc(fn, at) or 0xff
   local a, b, c = band(rshift(word, 8), 0xff), rshift(word, 24), band(rshift(word, 16), 0xff)
-  return allowed[band(word, 0xff) + 1], a, b, c, rshift(word, 16)
+  return names[band(word, 0xff) + 1], a, b, c, rshift(word, 16)
 end
 
 ---What the instruction at `at` loads: of `tm.dt` or `math.floor`, only that member.
@@ -86,60 +75,72 @@ local function narrowed(fn, at, value)
   return value
 end
 
+---@param findings kernel.Findings
 ---@param fn function
 ---@param at integer
----@param info { params: integer }
----@param inquiry kernel.Inquiry
----@return boolean
-local function is_pure_instruction(fn, at, info, inquiry)
+---@param parameters integer
+local function examine_instruction(findings, fn, at, parameters)
   local name, a, b, c, d = decode(fn, at)
+  local is_pure = name ~= nil and not leaks[name]
   if name == "UGET" then
-    return is_inert(narrowed(fn, at, (select(2, debug.getupvalue(fn, d + 1)))), inquiry)
+    reach(findings, narrowed(fn, at, (select(2, debug.getupvalue(fn, d + 1)))))
   elseif name == "GGET" then
-    return is_inert(narrowed(fn, at, sandbox.globals[util.funck(fn, -d - 1)]), inquiry)
+    reach(findings, narrowed(fn, at, sandbox.globals[util.funck(fn, -d - 1)]))
   elseif name == "TSETS" then
-    inquiry.writes[util.funck(fn, -c - 1)] = true
-    return b < info.params
+    findings.writes[util.funck(fn, -c - 1)], is_pure = true, b < parameters
   elseif name == "TGETS" or name == "TGETV" then
-    for _, methods in ipairs(inquiry.methods) do
-      if not is_inert(name == "TGETV" and methods or methods[util.funck(fn, -c - 1)], inquiry) then
-        return false
-      end
+    for _, methods in ipairs(findings.methods) do
+      reach(findings, name == "TGETV" and methods or methods[util.funck(fn, -c - 1)])
     end
   elseif name == "ISEQV" or name == "ISNEV" then
     -- Views of one entity are equal; their rows are not.
-    return a >= info.params or d >= info.params
+    is_pure = a >= parameters or d >= parameters
+  elseif name and (name:find "FORL$" or name:find "ITERL$" or name:find "LOOP$" or name == "FNEW") then
+    findings.has_loops = true
   end
-  return not not name
+  findings.is_pure = findings.is_pure and is_pure
 end
 
----@param fn function
----@param inquiry kernel.Inquiry
----@return boolean
-function is_pure(fn, inquiry)
-  if inquiry.seen[fn] then
-    return true
-  end
-  inquiry.seen[fn] = true
-  local info = util.funcinfo(fn)
-  if not info.bytecodes or info.source:sub(1, 1) ~= "@" then
-    return false
-  end
-  for at = 1, info.bytecodes - 1 do
-    if not is_pure_instruction(fn, at, info, inquiry) then
-      return false
+---@param findings kernel.Findings
+---@param value table|function
+local function examine_value(findings, value)
+  if type(value) == "table" then
+    findings.is_pure = findings.is_pure and (frozen.guts(value) ~= nil or not debug.getmetatable(value))
+    for key, item in next, frozen.raw(value) do
+      reach(findings, key)
+      reach(findings, item)
     end
+    return
   end
-  return true
+  local info = util.funcinfo(value)
+  if info.bytecodes and info.source:sub(1, 1) == "@" then
+    for at = 1, info.bytecodes - 1 do
+      examine_instruction(findings, value, at, info.params)
+    end
+  else
+    findings.is_pure = false
+  end
 end
 
----The names that `fn` may assign on its views, or nil if it may do more than read and assign their fields.
+local purity = {}
+
 ---@param fn function
----@param methods table<string, function>[]
----@return table<string, boolean>?
-function purity.examine(fn, methods)
-  local inquiry = { seen = {}, methods = methods, writes = {} }
-  return is_pure(fn, inquiry) and inquiry.writes or nil
+---@param viewed kernel.Component[] The components whose views it is given.
+---@return kernel.Findings
+function purity.examine(fn, viewed)
+  local findings = { is_pure = true, has_loops = false, writes = {}, methods = {}, queue = {}, seen = {} }
+  for position, component in ipairs(viewed) do
+    findings.methods[position] = component.methods
+  end
+  reach(findings, fn)
+  for position, value in ipairs(findings.queue) do
+    if position > MOST_VALUES then
+      findings.is_pure, findings.has_loops = false, true
+      break
+    end
+    examine_value(findings, value)
+  end
+  return findings
 end
 
 return purity

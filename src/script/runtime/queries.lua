@@ -27,13 +27,14 @@ local queries = { Keys = ffi.typeof "void *[?]", MAX_COMPONENTS = MAX_COMPONENTS
 
 ---@param with kernel.Component[]
 ---@param without kernel.Component[]
+---@param keeps_views boolean
 ---@return kernel.Query
-function queries.new(with, without)
+function queries.new(with, without, keeps_views)
   local names, tests, view_list, with_ids, without_ids = {}, { "true" }, {}, {}, {}
   for position, component in ipairs(with) do
     with_ids[position] = component.id
     tests[#tests + 1] = views.presence_code(component)
-    view_list[position] = views.view_code(component, names)
+    view_list[position] = views.view_code(component, names, keeps_views)
   end
   for position, component in ipairs(without) do
     without_ids[position] = component.id
@@ -86,7 +87,7 @@ local function find_slowly(...)
     node = node[name]
   end
   if not node[true] then
-    local query = queries.new(with, {})
+    local query = queries.new(with, {}, true)
     query.names.MEMBERS, query.names.POSITION = MEMBERS, POSITION
     local results = #with > 0 and "id_of(key), " .. query.code.views .. ", nil" or "(id_of(key))"
     query.step =

@@ -42,6 +42,7 @@ function maths.randomseed()
   errors.fail("the world seeds math.random, so that games repeat", "remove this call, and run with --seed")
 end
 
+---@type table<string, any>
 local globals = {
   _VERSION = _VERSION,
   assert = assert,

@@ -51,7 +51,10 @@ return function(list, less)
   for first = 1, count, RUN do
     insertion_sort(list, first, min(first + RUN - 1, count), less)
   end
-  local spare = count > RUN and new_table(floor(count / 2), 0)
+  if count <= RUN then
+    return
+  end
+  local spare = new_table(floor(count / 2), 0)
   local width = RUN
   while width < count do
     for first = 1, count - width, 2 * width do

@@ -4,7 +4,6 @@
 
 local generate = require "generate"
 local native = require "native"
-local purity = require "purity"
 local running = require "running"
 
 local sweeps = {}
@@ -47,17 +46,14 @@ end
 
 ---A function that sweeps and returns true, or returns false when writes must be announced one by one.
 ---@param query kernel.Query
----@param each function
+---@param each function?
+---@param findings kernel.Findings
 ---@return (fun(): boolean)?
-function sweeps.plan(query, each)
-  local methods = {}
-  for position, component in ipairs(query.with) do
-    methods[position] = component.methods
-  end
-  local writes = #query.with > 0 and purity.examine(each, methods)
-  if not writes then
+function sweeps.plan(query, each, findings)
+  if not each or #query.with == 0 or not findings.is_pure or findings.has_loops then
     return nil
   end
+  local writes = findings.writes
   local names = { each = each, now = running.now, SWEEPING = running.SWEEPING }
   names.chunk_len, names.chunk_slots = native.bind "chunk_len", native.bind "chunk_slots"
   local locals, views, signals = {}, {}, { "signals.watched ~= 0" }

@@ -8,6 +8,7 @@ local hooks = require "hooks"
 local host = require "host"
 local native = require "native"
 local plugins = require "plugins"
+local purity = require "purity"
 local queries = require "queries"
 local running = require "running"
 local sweeps = require "sweeps"
@@ -16,8 +17,6 @@ local sweeps = require "sweeps"
 ---@field name string
 ---@field interval integer
 ---@field query integer? Its id.
----@field sweep (fun(): boolean)?
----@field plan_sweep fun(): (fun(): boolean)?
 
 local systems = {
   ---@type kernel.System[] The enabled ones, in the order in which they run.
@@ -29,12 +28,25 @@ local systems = {
 local TEMPLATE = [[
 local keys, capacity, count, version = Keys(0), 0, 0, -1
 
+-- The loop's own frame holds no cdata, which a loop inside `each` would force the JIT to allocate.
+local function member(keys, position)
+  local key = keys[position]
+  local slot = directory.slots[slot_number(key)]
+  local columns = slot.columns
+  if slot.key == key and $matches then return id_of(key), $views end
+  return nil
+end
+
 local function gather()
   local current = query_version(kernel, $query)
   if $has_marks or current ~= version then
     version, count = current, query_count(kernel, $query)
     if count > capacity then
       keys, capacity = Keys(2 * count), 2 * count
+      -- Makes the kept views now, so that the loop is compiled for finding them.
+      for position = 0, $keeps_views and query_members(kernel, $query, keys, count) - 1 or -1 do
+        member(keys, position)
+      end
     end
     if $has_marks then
       count = take_marks(kernel, $watcher, $query, keys, count)
@@ -46,13 +58,10 @@ end
 
 local function visit(keys, count)
   for position = 0, count - 1 do
-    local key = keys[position]
-    local slot = directory.slots[slot_number(key)]
-    local columns = slot.columns
-    if slot.key == key and $matches then
-      local e = id_of(key)
+    local e, $parameters = member(keys, position)
+    if e then
       now.entity = e
-      each($arguments)
+      each($parameters, e)
       if $has_marks then unmark(kernel, $watcher, e) end
     end
   end
@@ -61,7 +70,7 @@ end
 
 local visit = native_visit or visit
 
-local function run(sweep)
+local function run()
   -- What `pre` adds must wait for the next run, so the members are noted before it.
   local start = pre and query_version(kernel, $query)
   if each and (pre or not sweep) then gather() end
@@ -80,13 +89,13 @@ end
 local function on_enter(e)
   local key, slot = locate(e)
   local columns = slot.columns
-  enter($arguments)
+  enter($views, e)
 end
 
 local function on_exit(e)
   local key, slot = locate(e)
   local columns = slot.columns
-  exit($arguments)
+  exit($views, e)
 end
 
 return run, matches, on_enter, on_exit
@@ -157,7 +166,8 @@ end
 ---@return kernel.System
 local function build(declaration)
   local name, spec, filter = declaration.name, declaration.spec, filters[declaration]
-  local query = queries.new(filter.query, filter.without)
+  local findings = purity.examine(spec.each or type, filter.query)
+  local query = queries.new(filter.query, filter.without, findings.has_loops)
   local watched = {}
   for position, component in ipairs(all_variants(filter.changed)) do
     watched[position] = component.id
@@ -176,10 +186,19 @@ local function build(declaration)
   local watcher = has_marks and host.watch(name, watched) or -1
   local native_visit, native_sweep = plugins.loops(declaration, query, watcher)
   names.native_visit = native_visit or false
+  -- Tests may change locals, and with them what a function does.
+  local may_sweep = host.jit and #declarations.all "test" == 0 and not has_marks
+  names.sweep = may_sweep and (native_sweep or sweeps.plan(query, spec.each, findings)) or false
+  local parameters = { "view1" }
+  for position = 1, #filter.query do
+    parameters[position] = "view" .. position
+  end
   local source = generate.expand(TEMPLATE, {
     query = query.id,
     matches = query.code.matches,
-    arguments = #filter.query > 0 and query.code.views .. ", e" or "e",
+    views = #filter.query > 0 and query.code.views or "nil",
+    parameters = table.concat(parameters, ", "),
+    keeps_views = tostring(findings.has_loops),
     has_marks = tostring(has_marks),
     watcher = watcher,
   })
@@ -206,9 +225,6 @@ local function build(declaration)
     is_reactive = has_marks,
   }
   system.query = #filter.query > 0 and query.id or nil
-  function system.plan_sweep()
-    return spec.each and not has_marks and (native_sweep or sweeps.plan(query, spec.each)) or nil
-  end
   return system
 end
 
@@ -250,15 +266,6 @@ function systems.link()
       local system = build(declared[position])
       systems.list[#systems.list + 1], systems.by_name[system.name] = system, system
     end
-  end
-end
-
----Comes last in loading, when the scripts' locals have their final values.
-function systems.choose_loops()
-  -- Tests may change locals, and with them what a function does.
-  local may_sweep = host.jit and #declarations.all "test" == 0
-  for _, system in ipairs(systems.list) do
-    system.sweep = may_sweep and system.plan_sweep() or nil
   end
 end
 

@@ -46,7 +46,7 @@ function t.run(name)
       errors.suggest(name, systems.by_name)
     )
   end
-  ticks.step(system, system.sweep)
+  ticks.step(system)
 end
 
 ---@param name string

@@ -165,7 +165,7 @@ function ticks.finish()
   for position = 1, #list do
     local system = list[position]
     if system.interval == 1 or tick % system.interval == 0 then
-      step(system, system.sweep)
+      step(system)
     end
   end
   ticks.settle()

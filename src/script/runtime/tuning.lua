@@ -14,6 +14,7 @@ jit.opt.start(
   "maxrecord=8000",
   "maxsnap=1000",
   "maxirconst=2000",
+  "loopunroll=40",
   "hotexit=200"
 )
 

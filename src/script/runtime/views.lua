@@ -251,6 +251,18 @@ local function view_type(prefix, component, index, newindex)
   return (ffi.typeof(struct .. " *"))
 end
 
+local KEEPER = [[
+local kept = {}
+return function(key)
+  local number = slot_number(key)
+  local view = kept[number]
+  if not view or view ~= key then
+    view = cast(View, key)
+    kept[number] = view
+  end
+  return view
+end]]
+
 ---Gives the component its view types and `fill`.
 ---@param component kernel.Component
 function views.define(component)
@@ -267,6 +279,7 @@ function views.define(component)
   values.entity = component.is_resource and "nil" or "(id_of(key_of(view)))"
   local keyed, swept, fill = generate.run(generate.expand(TEMPLATE, values), names)
   component.View = view_type("view", component, unpack(keyed))
+  component.keep = generate.run(KEEPER, { View = component.View })
   component.RowView = view_type("row", component, unpack(swept))
   component.Row, component.fill, component.write_signal = names.Row, fill, values.watched
 end
@@ -283,20 +296,23 @@ function views.presence_code(base)
 end
 
 ---Code for the view of the variant of `base` that the entity with this `key` and these `columns` has.
+---A fresh view costs nothing in straight code, but is allocated if it lives across a loop. A kept one never is.
 ---@param base kernel.Component
 ---@param names table<string, any> Gains what the code refers to.
+---@param is_kept boolean?
 ---@return string
-function views.view_code(base, names)
-  local name = "View" .. base.id
+function views.view_code(base, names, is_kept)
+  local name, call = (is_kept and "keep" or "View") .. base.id, is_kept and "%s(key)" or "cast(%s, key)"
   if #base.variants == 1 then
-    names[name] = base.View
-    return ("cast(%s, key)"):format(name)
+    names[name] = is_kept and base.keep or base.View
+    return call:format(name)
   end
   local choices = {}
   names[name] = {}
   for position, variant in ipairs(base.variants) do
-    names[name][position] = variant.View
-    choices[position] = ("columns[%d] ~= nil and cast(%s[%d], key)"):format(variant.id, name, position)
+    names[name][position] = is_kept and variant.keep or variant.View
+    choices[position] = ("columns[%d] ~= nil and "):format(variant.id)
+      .. call:format(name .. "[" .. position .. "]")
   end
   return "(" .. table.concat(choices, " or ") .. ")"
 end
