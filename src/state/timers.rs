@@ -1,6 +1,10 @@
 //! The calendar of timers. A timer that is not due costs nothing.
+//!
+//! `by_id` is the truth. The lists by tick and by entity may still hold the ids of timers that are gone, and
+//! are weeded whenever they would otherwise grow.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -14,50 +18,83 @@ pub struct Booking {
     pub envelope: Envelope,
 }
 
+impl Booking {
+    fn slot(&self) -> Option<usize> {
+        self.envelope.target.map(|target| target.slot() as usize)
+    }
+}
+
+#[derive(Default)]
+struct Day {
+    /// Ascending.
+    ids: VecDeque<u64>,
+    booked: usize,
+}
+
 #[derive(Default)]
 pub struct Timers {
     /// How many were ever booked, which is the last id.
     pub booked: u64,
     by_id: FxHashMap<u64, Booking>,
-    /// The ids due at each tick.
-    calendar: BTreeMap<u64, BTreeSet<u64>>,
-    by_slot: BTreeSet<(u32, u64)>,
+    calendar: BTreeMap<u64, Day>,
+    by_slot: Vec<Vec<u64>>,
 }
 
 impl Timers {
     pub fn insert(&mut self, booking: Booking) {
+        let day = self.calendar.entry(booking.due).or_default();
+        if day.ids.len() > 2 * day.booked + 16 {
+            day.ids.retain(|id| self.by_id.get(id).is_some_and(|other| other.due == booking.due));
+        }
+        day.booked += 1;
+        // Only the end of a trial brings back an older id.
+        if day.ids.back().is_none_or(|last| *last < booking.id) {
+            day.ids.push_back(booking.id);
+        } else if let Err(at) = day.ids.binary_search(&booking.id) {
+            day.ids.insert(at, booking.id);
+        }
+        if let Some(slot) = booking.slot() {
+            self.by_slot.resize_with(self.by_slot.len().max(slot + 1), Vec::new);
+            let ids = &mut self.by_slot[slot];
+            if ids.len() == ids.capacity() {
+                ids.retain(|id| self.by_id.get(id).is_some_and(|other| other.slot() == Some(slot)));
+                ids.sort_unstable();
+                ids.dedup();
+                ids.reserve(ids.len());
+            }
+            ids.push(booking.id);
+        }
         self.by_id.insert(booking.id, booking);
-        self.calendar.entry(booking.due).or_default().insert(booking.id);
-        self.by_slot.extend(booking.envelope.target.map(|target| (target.slot(), booking.id)));
     }
 
     pub(super) fn remove(&mut self, id: u64) -> Option<Booking> {
         let booking = self.by_id.remove(&id)?;
-        if let std::collections::btree_map::Entry::Occupied(mut day) = self.calendar.entry(booking.due) {
-            day.get_mut().remove(&id);
-            if day.get().is_empty() {
+        if let Entry::Occupied(mut day) = self.calendar.entry(booking.due) {
+            day.get_mut().booked -= 1;
+            if day.get().booked == 0 {
                 day.remove();
             }
-        }
-        if let Some(target) = booking.envelope.target {
-            self.by_slot.remove(&(target.slot(), id));
         }
         Some(booking)
     }
 
     pub(super) fn take_due(&mut self, tick: u64, last_id: u64) -> Option<Booking> {
-        let (_, ids) = self.calendar.first_key_value().filter(|(due, _)| **due <= tick)?;
-        let id = *ids.first().filter(|id| **id <= last_id)?;
-        self.remove(id)
+        loop {
+            let mut day = self.calendar.first_entry().filter(|day| *day.key() <= tick)?;
+            let id = day.get_mut().ids.pop_front_if(|id| *id <= last_id)?;
+            if self.by_id.get(&id).is_some_and(|booking| booking.due == *day.key()) {
+                return self.remove(id);
+            }
+        }
     }
 
-    /// One of the timers of the entity in `slot`.
+    /// One of the timers of the entity in `slot`, which the caller then removes.
     #[inline]
-    pub(super) fn any_of(&self, slot: u32) -> Option<u64> {
-        if self.by_slot.is_empty() {
-            return None;
-        }
-        self.by_slot.range((slot, 0)..).next().filter(|(owner, _)| *owner == slot).map(|(_, id)| *id)
+    pub(super) fn any_of(&mut self, slot: u32) -> Option<u64> {
+        let ids = self.by_slot.get_mut(slot as usize)?;
+        let is_its_own =
+            |id: &u64| self.by_id.get(id).is_some_and(|booking| booking.slot() == Some(slot as usize));
+        std::iter::from_fn(|| ids.pop()).find(is_its_own)
     }
 
     /// In the order of their ids.

@@ -32,8 +32,12 @@ local running = {
   nesting = 0,
 }
 
+ffi.cdef "typedef struct { double entity; int32_t closed, row; int32_t *slots; } tm_now;"
+running.memory = ffi.new("tm_now[1]", { { 0, 1 } })
+
+-- A pointer, because the JIT folds only small cdata to constants.
 ---@type any `entity` is the one being worked on, or 0. The world is `closed` while loading and in `construct`.
-local now = ffi.new("struct { double entity; int32_t closed, row; int32_t *slots; }", 0, 1)
+local now = ffi.cast("tm_now *", running.memory)
 running.now = now
 
 ---The value of `closed` during a sweep, which notes only its `row` and the `slots` of its archetype.
