@@ -35,7 +35,7 @@ impl Stretch {
         let start = game.sim().capture()?;
         game.play_out(Some(number("TIDEMILL_TICKS", 100)?))?;
         match game.sim().tick() - start.tick {
-            0 => Err("no tick was played: the game is over, or waits for TIDEMILL_PLAYERS".into()),
+            0 => Err("the game is over before the first tick to measure".into()),
             ticks => Ok(Self { game, players, start, ticks }),
         }
     }

@@ -38,6 +38,7 @@ pub fn of_entities(sim: &Sim) -> Json {
         ),
         // Not an enum, or each new template would be an error until the schema is written again.
         ("template", json!({ "type": SCALAR, "examples": ids })),
+        ("templates", json!({ "not": { "type": "object" }, "examples": ids, "items": link("template") })),
     ];
     definitions.extend(fixed.map(|(key, schema)| (key.into(), schema)));
 
@@ -67,7 +68,7 @@ fn top_level_keys(properties: &[Field]) -> Map<String, Json> {
     });
     let keys = [
         ("id", json!({ "type": SCALAR }), "The template's id. Default: the file's name."),
-        ("extends", one_or_many(link("template")), "The templates that it inherits from."),
+        ("extends", link("templates"), "The templates that it inherits from."),
         ("abstract", of_type(&Kind::Bool.into()), "Whether it exists only to be extended."),
         ("components", link("components"), "A map of names and data, or a list of names and one-key maps."),
         ("patch", link("template"), "The template or scenario that this document changes."),

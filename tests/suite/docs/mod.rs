@@ -4,7 +4,7 @@
 //!
 //! | Block | What happens |
 //! |---|---|
-//! | `lua` or `yaml` whose first line is a comment with a path | It is saved as that file |
+//! | `lua` or `yaml` whose first line is a comment with a path | It is saved as that file. At the end, its mod must load and pass its tests |
 //! | `diff` that starts with `--- PATH` | That file is edited |
 //! | `console` | Each `$ tidemill` line is run, and must print what follows it; `...` matches any text |
 //! | `console` without a command | The last command, which has `--watch`, must go on to print this |
@@ -15,11 +15,13 @@
 //! | Any other `yaml` | It must parse |
 //! | `sh` | The binary must know the command and options of each `tidemill` line |
 //!
-//! `<!-- examples depend on: a, b -->` gives the page's mod its dependencies.
+//! `<!-- examples depend on: a, b -->` gives the page's mod its dependencies. A block inside an HTML comment is taken
+//! too, for what the examples need and the reader does not.
 
 mod blocks;
 mod terminal;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -36,6 +38,8 @@ type Checked = Result<(), String>;
 struct Page {
     folder: Folder,
     terminal: Terminal,
+    /// The folders of the mods that its blocks have written to.
+    mods: BTreeSet<String>,
     /// Compiles the blocks that are not run.
     sim: Sim,
 }
@@ -46,8 +50,7 @@ impl Page {
         // The padding makes an error's line number the page's.
         let padding = "\n".repeat(*line);
         if let Some(path) = block.named_file() {
-            self.folder.write(path, text);
-            return Ok(());
+            return self.save(path, text);
         }
         match block.words()[..] {
             ["lua", "example"] => {
@@ -71,8 +74,14 @@ impl Page {
         }
     }
 
-    fn add(&self, path: &str, text: &str) -> Checked {
-        self.folder.write(&format!("example/{path}"), text);
+    fn add(&mut self, path: &str, text: &str) -> Checked {
+        self.save(&format!("example/{path}"), text)
+    }
+
+    fn save(&mut self, path: &str, text: &str) -> Checked {
+        self.folder.write(path, text);
+        let parts = ["/mod.yaml", "/entities/", "/scripts/", "/tests/"];
+        self.mods.extend(parts.iter().find_map(|part| Some(path.split_once(part)?.0.into())));
         Ok(())
     }
 
@@ -114,18 +123,18 @@ impl Page {
 /// Stops at the first block that fails, as the later ones build on it.
 fn check_page(markdown: &str) -> Checked {
     let sim = Sim::load(&Options::new("garden")).unwrap();
-    let mut page = Page { folder: Folder::with(&[]), terminal: Terminal::default(), sim };
+    let mut page =
+        Page { folder: Folder::with(&[]), terminal: Terminal::default(), mods: BTreeSet::new(), sim };
     if let Some((_, rest)) = markdown.split_once("<!-- examples depend on:") {
         page.add("mod.yaml", &format!("depends: [{}]", rest.split("-->").next().unwrap()))?;
     }
     for block in blocks::of(markdown) {
         page.take(&block).map_err(|problem| format!("line {}: {problem}", block.line))?;
     }
-    if !page.folder.path("example").exists() {
-        return Ok(());
-    }
-    let tested = page.folder.run("test example --strict");
-    if tested.status == 0 { Ok(()) } else { Err(tested.stderr) }
+    page.mods.iter().try_for_each(|name| {
+        let tested = page.folder.run(&format!("test {name} --strict"));
+        if tested.status == 0 { Ok(()) } else { Err(tested.stderr) }
+    })
 }
 
 fn pages() -> Vec<PathBuf> {
@@ -153,6 +162,7 @@ fn each_kind_of_stale_example_is_caught() {
         ("lua", "world:spwan()", "no method `spwan`"),
         ("lua example", "tm.system('s', { query = { 'Gone' } })", "unknown component `Gone`"),
         ("lua test", "t.equal(1, 2)", "expected 2, found 1"),
+        ("lua", "-- m/scripts/a.lua\nrequire 'gone'", "no module `gone`"),
         ("lua tset", "", "unknown kind"),
         ("yaml", "a: [", "line 2"),
         ("yaml example", "components: {Position: {z: 1}}", "unknown field `z`"),
