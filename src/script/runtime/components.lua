@@ -34,6 +34,7 @@ local types = require "types"
 ---@field has_default_row boolean It can be added without data.
 ---@field View ffi.ctype*
 ---@field keep fun(key: ffi.cdata*): any The same view each time.
+---@field get_kept fun(e: tm.Entity): any That view, if the entity has exactly this component.
 ---@field RowView ffi.ctype* The view that a sweep hands out.
 ---@field Row ffi.ctype*
 ---@field write_signal string The signal that is set when its writes must be announced.

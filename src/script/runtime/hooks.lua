@@ -4,11 +4,10 @@
 local clear = require "table.clear"
 local components = require "components"
 local errors = require "errors"
-local ffi = require "ffi"
 local native = require "native"
 local running = require "running"
 
-local cast, locate, invoke = ffi.cast, native.locate, running.invoke
+local locate, invoke = native.locate, running.invoke
 
 local MAX_TRANSITIONS = 1000
 
@@ -24,6 +23,7 @@ local MAX_TRANSITIONS = 1000
 ---@class kernel.Transition
 ---@field e tm.Entity
 ---@field is_dying boolean
+---@field is_watched boolean Whether `entered` is filled in, which waits for a change that a watcher can see.
 ---@field entered table<integer, boolean> By watcher: whether it has seen `enter` and not yet `exit`.
 ---@field phases table<integer, kernel.Phase> By component id; nil for one that is simply there, or absent.
 
@@ -36,7 +36,7 @@ local watchers = hooks.watchers
 ---@type kernel.Transition[], kernel.Transition[] The open ones, innermost last, and spares to reuse.
 local open, spares = {}, {}
 
----@alias kernel.Plan { inits: kernel.Component[], removes: kernel.Component[], on_spawn: boolean, on_despawn: boolean }
+---@alias kernel.Plan { inits: kernel.Component[], removes: kernel.Component[], is_watched: boolean, on_spawn: boolean, on_despawn: boolean }
 ---@type table<integer, kernel.Plan>
 local plans = {}
 
@@ -53,7 +53,7 @@ local function make_plan(slot)
   for _, watcher in ipairs(watchers) do
     is_watched = is_watched or watcher.matches(slot.columns)
   end
-  local plan = { inits = inits, removes = removes }
+  local plan = { inits = inits, removes = removes, is_watched = is_watched }
   plan.on_spawn, plan.on_despawn = is_watched or #inits > 0, is_watched or #removes > 0
   plans[slot.archetype] = plan
   return plan
@@ -105,7 +105,7 @@ local function push(transition, e)
     )
   elseif not transition then
     transition = spares[depth] or { entered = {}, phases = {} }
-    spares[depth], transition.e, transition.is_dying = transition, e, false
+    spares[depth], transition.e, transition.is_dying, transition.is_watched = transition, e, false, false
     clear(transition.entered)
     clear(transition.phases)
   end
@@ -116,12 +116,15 @@ end
 ---Opens a transition for a living entity, or joins the one that it is in.
 ---@param e tm.Entity
 ---@param slot any
+---@param is_watched boolean? Whether the coming change can fire `enter` or `exit`.
 ---@return kernel.Transition
-local function begin(e, slot)
-  local outer = transition_of(e)
-  local transition = push(outer, e)
-  for index = 1, outer and 0 or #watchers do
-    transition.entered[index] = watchers[index].matches(slot.columns)
+local function begin(e, slot, is_watched)
+  local transition = push(running.transitions > 0 and transition_of(e) or nil, e)
+  if is_watched and not transition.is_watched then
+    transition.is_watched = true
+    for index = 1, #watchers do
+      transition.entered[index] = watchers[index].matches(slot.columns)
+    end
   end
   return transition
 end
@@ -149,6 +152,9 @@ end
 ---Fires each `enter` and `exit` that is owed.
 ---@param transition kernel.Transition
 local function announce(transition)
+  if not transition.is_watched then
+    return
+  end
   for index = 1, #watchers do
     local watcher = watchers[index]
     local is_member = belongs(transition, watcher)
@@ -165,10 +171,10 @@ end
 ---@param transition kernel.Transition
 ---@param component kernel.Component
 local function initialise(transition, component)
-  local phases, key = transition.phases, locate(transition.e)
-  if key and phases[component.id] == "unborn" then
+  local phases, view = transition.phases, component.get_kept(transition.e)
+  if view and phases[component.id] == "unborn" then
     phases[component.id] = "starting"
-    invoke(component.init, transition.e, cast(component.View, key))
+    invoke(component.init, transition.e, view)
     if phases[component.id] == "starting" then
       phases[component.id] = nil
     end
@@ -179,10 +185,10 @@ end
 ---@param transition kernel.Transition
 ---@param component kernel.Component
 local function dismiss(transition, component)
-  local phase, key = transition.phases[component.id], locate(transition.e)
+  local phase, view = transition.phases[component.id], component.get_kept(transition.e)
   transition.phases[component.id] = "gone"
-  if key and component.remove and phase ~= "gone" and phase ~= "unborn" then
-    invoke(component.remove, transition.e, cast(component.View, key))
+  if view and component.remove and phase ~= "gone" and phase ~= "unborn" then
+    invoke(component.remove, transition.e, view)
   end
 end
 
@@ -190,6 +196,7 @@ end
 ---@param plan kernel.Plan
 function hooks.spawned(e, plan)
   local transition, inits = push(nil, e), plan.inits
+  transition.is_watched = plan.is_watched
   for index = 1, #inits do
     transition.phases[inits[index].id] = "unborn"
   end
@@ -206,7 +213,7 @@ end
 ---@param change fun(e: tm.Entity, component: kernel.Component, is_staged: boolean) Makes the change itself.
 ---@param is_staged boolean
 function hooks.around_add(e, slot, component, change, is_staged)
-  local transition = begin(e, slot)
+  local transition = begin(e, slot, component.has_watchers)
   change(e, component, is_staged)
   if component.init then
     transition.phases[component.id] = "unborn"
@@ -221,7 +228,7 @@ end
 ---@param component kernel.Component
 ---@param change fun(e: tm.Entity, component: kernel.Component)
 function hooks.around_remove(e, slot, component, change)
-  local transition = begin(e, slot)
+  local transition = begin(e, slot, component.has_watchers)
   local phases, id = transition.phases, component.id
   if phases[id] ~= "leaving" and phases[id] ~= "gone" then
     phases[id] = phases[id] == "unborn" and "gone" or "leaving"
@@ -254,7 +261,7 @@ end
 ---@param slot any
 ---@param change fun(e: tm.Entity)
 function hooks.around_despawn(e, slot, change)
-  local transition = begin(e, slot)
+  local transition = begin(e, slot, plan_of(slot).is_watched)
   if not transition.is_dying then
     transition.is_dying = true
     announce(transition)
@@ -272,7 +279,7 @@ function hooks.shield()
     local original = open[index]
     if transition_of(original.e) == original then
       local copy = push(nil, original.e)
-      copy.is_dying = original.is_dying
+      copy.is_dying, copy.is_watched = original.is_dying, original.is_watched
       table.move(original.entered, 1, #watchers, 1, copy.entered)
       for id, phase in next, original.phases do
         copy.phases[id] = phase

@@ -5,13 +5,12 @@ local components = require "components"
 local declarations = require "declarations"
 local entities = require "entities"
 local errors = require "errors"
-local ffi = require "ffi"
 local hooks = require "hooks"
 local native = require "native"
 local running = require "running"
 local views = require "views"
 
-local cast, floor, type, BAD = ffi.cast, math.floor, type, checks.BAD
+local floor, type, BAD = math.floor, type, checks.BAD
 local kernel, heap, signals, locate, invoke =
   native.kernel, native.heap, native.signals, native.locate, running.invoke
 local post, take_event, event_count = native.bind "post", native.bind "take_event", native.bind "event_count"
@@ -91,10 +90,10 @@ end
 ---@param handler { task: kernel.Task, component: kernel.Component }
 ---@param data any
 local function call_handler(e, handler, data)
-  local key, slot = locate(e)
   local component = handler.component
-  if key and slot.columns[component.id] ~= nil and not hooks.is_unborn(e, component) then
-    invoke(handler.task, e, cast(component.View, key), data)
+  local view = component.get_kept(e)
+  if view and not hooks.is_unborn(e, component) then
+    invoke(handler.task, e, view, data)
   end
 end
 

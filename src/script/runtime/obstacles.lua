@@ -89,8 +89,14 @@ local function note_failure(fn, position, code, detail)
   end
   local attempts = failed[origin] or { failures = 0 }
   failed[origin], attempts.failures = attempts, attempts.failures + 1
-  attempts[reason:find("bytecode", 1, true) and 1 or 2] =
-    { source = site.source, line = line, last_line = frame.line, first_line = site.line, reason = reason, advice = advice }
+  attempts[reason:find("bytecode", 1, true) and 1 or 2] = {
+    source = site.source,
+    line = line,
+    last_line = frame.line,
+    first_line = site.line,
+    reason = reason,
+    advice = advice,
+  }
 end
 
 local function on_trace(event, trace, fn, position, a, b)

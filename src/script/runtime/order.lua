@@ -110,10 +110,8 @@ local function frozen_step(proxy, previous)
   local data, successors = metatable.__index, metatable.successors
   if not successors then
     local keys = sorted_keys(data)
-    if #keys == 0 then
-      -- A table that is not ready yet says so when it is read.
-      return data[1]
-    end
+    -- A table that is not ready yet says so when it is read.
+    local _ = keys[1] or data[1]
     successors = {}
     for index = 1, #keys - 1 do
       successors[keys[index]] = keys[index + 1]

@@ -12,7 +12,7 @@ jit.opt.start(
   "maxmcode=65536",
   "sizemcode=1024",
   "maxrecord=8000",
-  "maxsnap=1000",
+  "maxsnap=2500",
   "maxirconst=2000",
   "loopunroll=40",
   "hotexit=200"

@@ -253,7 +253,8 @@ end
 
 local KEEPER = [[
 local kept = {}
-return function(key)
+
+local function keep(key)
   local number = slot_number(key)
   local view = kept[number]
   if not view or view ~= key then
@@ -261,6 +262,12 @@ return function(key)
     kept[number] = view
   end
   return view
+end
+
+return keep, function(e)
+  local key, slot = locate(e)
+  if key and slot.columns[$id] ~= nil then return (keep(key)) end
+  return nil
 end]]
 
 ---Gives the component its view types and `fill`.
@@ -279,7 +286,8 @@ function views.define(component)
   values.entity = component.is_resource and "nil" or "(id_of(key_of(view)))"
   local keyed, swept, fill = generate.run(generate.expand(TEMPLATE, values), names)
   component.View = view_type("view", component, unpack(keyed))
-  component.keep = generate.run(KEEPER, { View = component.View })
+  component.keep, component.get_kept =
+    generate.run(generate.expand(KEEPER, values), { View = component.View })
   component.RowView = view_type("row", component, unpack(swept))
   component.Row, component.fill, component.write_signal = names.Row, fill, values.watched
 end
