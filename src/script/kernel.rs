@@ -47,7 +47,7 @@ pub struct Kernel {
 /// What `runtime/main.lua` returns.
 pub struct Runtime {
     pub call: Function,
-    pub report: Function,
+    pub recover: Function,
     pub freeze_config: Function,
     pub heap: Table,
     pub message_names: Table,
@@ -77,15 +77,19 @@ impl Kernel {
 
     /// Calls an entry of `runtime/main.lua` under the limits.
     pub fn call(&self, lua: &Lua, entry: &str, args: impl IntoLuaMulti) -> Result<mlua::Value, Box<Report>> {
+        let is_outermost = !self.watchdog.is_calling();
         self.watchdog.guard(|| {
-            let report =
-                match self.profiled(lua, || self.runtime().call.call::<(bool, mlua::Value)>((entry, args))) {
-                    Ok((true, result)) => return Ok(result),
-                    Ok((false, _)) => {
-                        Self::unprofiled(lua, || self.last_failure(lua)).unwrap_or_else(Report::from)
-                    }
-                    Err(error) => Report::from(error),
-                };
+            let outcome =
+                self.profiled(lua, || self.runtime().call.call::<(bool, mlua::Value)>((entry, args)));
+            if let Ok((true, result)) = outcome {
+                return Ok(result);
+            }
+            let mut report =
+                Self::unprofiled(lua, || self.recover(lua, is_outermost)).unwrap_or_else(Report::from);
+            // A limit can also strike in the runtime, just outside its own protected call.
+            if let Err(error) = outcome {
+                report.message = error.to_string();
+            }
             if report.is_out_of_memory() {
                 self.watchdog.halt(Halt::Memory);
                 // LuaJIT does not collect when an allocation fails.
@@ -95,9 +99,10 @@ impl Kernel {
         })
     }
 
-    fn last_failure(&self, lua: &Lua) -> mlua::Result<Report> {
+    fn recover(&self, lua: &Lua, is_outermost: bool) -> mlua::Result<Report> {
         let limit = lua.set_memory_limit(lua.used_memory() + ROOM_FOR_A_REPORT)?;
-        let report = self.runtime().report.call::<mlua::Value>(()).map(|report| Report::read(lua, &report));
+        let report =
+            self.runtime().recover.call::<mlua::Value>(is_outermost).map(|report| Report::read(lua, &report));
         lua.set_memory_limit(limit)?;
         report
     }

@@ -47,7 +47,7 @@ pub fn text_of(value: &Value) -> Option<String> {
     }
 }
 
-/// A failed call, as `report` in `runtime/main.lua` describes it.
+/// A failed call, as `recover` in `runtime/main.lua` describes it.
 #[derive(Debug, Default)]
 pub struct Report {
     pub message: String,

@@ -92,7 +92,7 @@ impl Vm {
         let main: Table = lua.globals().get::<mlua::Function>("require")?.call("main")?;
         let _ = self.kernel.runtime.set(Runtime {
             call: main.get("call")?,
-            report: main.get("report")?,
+            recover: main.get("recover")?,
             freeze_config: main.get("freeze_config")?,
             heap: main.get("heap")?,
             message_names: main.get("message_names")?,

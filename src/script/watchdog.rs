@@ -53,6 +53,10 @@ impl Watchdog {
         Ok(Self { shared, state, is_calling: Cell::new(false) })
     }
 
+    pub fn is_calling(&self) -> bool {
+        self.is_calling.get()
+    }
+
     /// Runs a call into Lua. One made from inside another shares its time.
     pub fn guard<T>(&self, call: impl FnOnce() -> T) -> T {
         /// Ends the call also when a panic unwinds it, before the state can be freed.

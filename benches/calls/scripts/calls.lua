@@ -155,8 +155,9 @@ function CALLS.sort(e)
   table.sort(list)
 end
 
-local call = CALLS[tm.settings.call] or error "unknown call"
+local call = CALLS[tm.settings.call]
 tm.system("call", {
+  enabled = call ~= nil,
   query = { "Item" },
   each = function(_, e)
     call(e)
@@ -167,5 +168,6 @@ tm.setup(function()
   for _ = 1, SIZE do
     local e = world:spawn(nil, { Item = { stock = { wood = 1, clay = 2, [7] = 3 } }, Seen = {} })
     world:resource("Tally").big["key" .. e] = 1
+    world:after(2 ^ 40, e, "bump")
   end
 end)

@@ -1,4 +1,4 @@
--- Everything that Rust calls. Each call returns true and a result, or false, after which `report` says why.
+-- Everything that Rust calls. Each call returns true and a result, or false, after which `recover` says why.
 
 require "tuning"
 
@@ -31,6 +31,8 @@ local now, list = running.now, components.list
 local end_trials, set_thinker = native.bind "end_trials", native.bind "set_thinker"
 
 local MOST_FRAMES = 20
+
+local is_loading = true
 
 modules.provide("tidemill", api.tm)
 
@@ -125,7 +127,7 @@ function entries.finish_loading()
     component.has_default_row = has_default_row(native.kernel, component.id)
   end
   hidden.remember()
-  now.closed = 0
+  is_loading, now.closed = false, 0
 end
 
 ---@param seats integer?
@@ -215,43 +217,44 @@ end
 
 local main = { heap = native.heap, message_names = messages.names, memories = engines.memories }
 
----The last failure. It is noted without allocating, as memory may be what ran out.
----@type any, kernel.Task?, kernel.Task?, number
-local caught, failed_task, failed_step, failed_entity
+---@type any What the last failed call raised.
+local caught
 
+---After a failure it allocates and tidies nothing, as memory may be what ran out. `main.recover` does that.
 ---@param name string
 ---@return boolean ok, any result
 function main.call(name, a, b, c, d)
-  local step, task, entity, closed = running.step, running.task, now.entity, now.closed
-  local transitions, nesting, depth = running.transitions, running.nesting, native.signals.depth
   local ok, result = xpcall(entries[name], describe_error, a, b, c, d)
   if ok then
     return true, result
   end
-  caught, failed_task, failed_step, failed_entity = result, running.task, running.step, running.entity()
-  running.step, running.task, now.entity, now.closed = step, task, entity, closed
-  running.transitions, running.nesting = transitions, nesting
-  end_trials(native.kernel, depth)
-  if not (step or task) then
-    set_thinker(native.kernel, 0)
-  end
+  caught = result
   return false, nil
 end
 
----Describes the last failure.
+---Describes the failure of a call. A failure inside another call is raised there, so only the outermost tidies.
+---@param is_outermost boolean
 ---@return table
-function main.report()
+function main.recover(is_outermost)
   -- Without room to call `describe_error`, the error comes bare.
-  local failure = type(caught) == "table" and caught or { problem = caught, frames = {} }
+  local failure = type(caught) == "table" and caught
+    or { problem = caught or "not enough memory", frames = {} }
+  local task, step, entity = running.task, running.step, running.entity()
   caught = nil
+  if is_outermost then
+    running.step, running.task, running.transitions, running.nesting = nil, nil, 0, 0
+    now.entity, now.closed = 0, is_loading and 1 or 0
+    end_trials(native.kernel, 0)
+    set_thinker(native.kernel, 0)
+  end
   return {
     message = message_of(failure.problem),
     is_duplicate = failure.problem == modules.ALREADY_REPORTED,
     frames = failure.frames,
-    task = failed_task and failed_task.label,
-    step = failed_step and failed_step.label,
-    site = failed_task and failed_task.site or failed_step and failed_step.site,
-    entity = failed_entity ~= 0 and failed_entity or nil,
+    task = task and task.label,
+    step = step and step.label,
+    site = task and task.site or step and step.site,
+    entity = entity ~= 0 and entity or nil,
   }
 end
 
