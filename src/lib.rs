@@ -11,6 +11,7 @@ pub mod reference;
 pub mod schema;
 mod script;
 mod sim;
+pub mod smoke;
 pub mod snapshot;
 mod state;
 mod store;

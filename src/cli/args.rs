@@ -63,11 +63,15 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn time_limit(text: &str) -> anyhow::Result<Limit<Duration>> {
-    Ok(Limit(match text.parse() {
-        _ if NO_LIMIT.contains(&text) => None,
-        Ok(seconds) => Some(Duration::try_from_secs_f64(seconds)?),
-        Err(_) => Some(humantime::parse_duration(text)?),
-    }))
+    Ok(Limit((!NO_LIMIT.contains(&text)).then(|| duration(text)).transpose()?))
+}
+
+/// Seconds, or a time such as `500ms`.
+pub fn duration(text: &str) -> anyhow::Result<Duration> {
+    Ok(match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds)?,
+        Err(_) => humantime::parse_duration(text)?,
+    })
 }
 
 fn memory_limit(text: &str) -> anyhow::Result<Limit<usize>> {

@@ -11,6 +11,7 @@ mod import;
 mod interrupt;
 mod journal;
 mod log;
+mod merge;
 mod new;
 mod players;
 mod profile;
@@ -20,6 +21,7 @@ mod resume;
 mod run;
 mod session;
 mod show;
+mod smoke;
 mod summary;
 mod terminal;
 mod test;
@@ -57,6 +59,10 @@ enum Command {
     New(new::New),
     Show(show::Show),
     Test(test::Test),
+    Smoke(smoke::Smoke),
+    Merge(merge::Merge),
+    #[command(name = smoke::WORKER, hide = true)]
+    SmokeWorker,
     Replay(replay::ReplayCommand),
     Profile(profile::Profile),
     Diff(diff::Diff),
@@ -77,6 +83,9 @@ pub fn main() -> ExitCode {
         Command::New(new) => new.execute(),
         Command::Show(show) => show.execute(&limits),
         Command::Test(test) => test.execute(&limits),
+        Command::Smoke(smoke) => smoke.execute(&limits),
+        Command::Merge(merge) => merge.execute(),
+        Command::SmokeWorker => tidemill::smoke::serve().map(|()| ExitCode::SUCCESS).map_err(Into::into),
         Command::Replay(replay) => replay.execute(&limits),
         Command::Import(import) => import.execute(&limits),
         Command::Log(log) => log.execute(&limits),

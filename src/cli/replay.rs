@@ -71,6 +71,10 @@ impl ReplayCommand {
         let saved = self.save.as_ref().map_or(Ok(()), |path| game.sim().capture()?.save(path));
         let ticking = played?;
         saved?;
+        if game.sim().options().strict {
+            // An invariant with an interval may have been passed over.
+            game.sim().check_invariants()?;
+        }
         if replay.is_cut() && game.sim().tick() == last {
             tell(format_args!("warning: the replay is cut short after tick {last}"));
         }

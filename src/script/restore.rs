@@ -103,6 +103,7 @@ impl Vm {
         dropped.extend(losses);
 
         commit();
+        self.call("reset_scratch", ())?;
         self.write_world(&fitted, &registry).map_err(|problem| self.problem(problem, None))?;
         self.journal_new_world();
         self.adapt(&fitted, &lost_rows, mods, &registry)?;

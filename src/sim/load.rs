@@ -12,6 +12,9 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
     let mut vm = Vm::new(&mods, &setup)?;
     vm.declare_plugins(&options.plugins, &mods)?;
 
+    if options.counts_lines {
+        vm.call("count_lines", ())?;
+    }
     let main = &mods.mods[mods.main];
     let scripts =
         mods.mods.iter().flat_map(|owner| owner.scripts.iter().map(move |script| (&*owner.name, script)));

@@ -4,6 +4,7 @@ mod game;
 mod hot_reload;
 mod journal;
 mod load;
+mod observing;
 mod options;
 mod profiling;
 mod reading;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 pub use crate::script::{Declared, Method, Outline};
 pub use game::{Command, GameResult, Rules, Seat, Standing};
 pub use hot_reload::{HotReload, Notice};
+pub use observing::{Part, PartKind};
 pub use options::Options;
 pub use testing::TestOutcome;
 
@@ -77,6 +79,14 @@ impl Sim {
 
     /// Starts a new game in the same VM, whose compiled code it keeps. `seats` defaults to the game's fewest.
     pub fn start_with(&mut self, seed: u64, seats: Option<u32>) -> Result<(), Diagnostics> {
+        let scenario = self.scenario()?;
+        self.vm.clear(seed);
+        (self.is_torn, self.has_begun) = (false, true);
+        self.advance("start", (seats, scenario)).map(drop)
+    }
+
+    /// The scenario that a game starts with.
+    pub(crate) fn scenario(&self) -> Result<Option<String>, Diagnostics> {
         let names = self.catalog().scenarios.iter().map(|scenario| scenario.name.as_str());
         let wanted = self.options.scenario.as_deref();
         let scenario =
@@ -87,9 +97,7 @@ impl Sim {
                 .help(help)
                 .into());
         }
-        self.vm.clear(seed);
-        (self.is_torn, self.has_begun) = (false, true);
-        self.advance("start", (seats, scenario)).map(drop)
+        Ok(scenario)
     }
 
     /// Runs `ticks` ticks. After an error the world is halfway through one, and must be restored or started anew.

@@ -16,6 +16,8 @@ pub struct Options {
     pub strict: bool,
     /// The results are the same without it, only slower.
     pub jit: bool,
+    /// Notes which lines of the scripts run, for smoke runs. It needs `jit` off.
+    pub counts_lines: bool,
     pub limits: Limits,
     /// What the host adds in Rust.
     pub plugins: Vec<Plugin>,
@@ -30,6 +32,7 @@ impl Options {
             scenario: None,
             strict: false,
             jit: true,
+            counts_lines: false,
             limits: Limits::default(),
             plugins: Vec::new(),
         }

@@ -17,6 +17,8 @@ mod plugins;
 mod profile;
 mod saves;
 mod script_errors;
+#[cfg(all(feature = "cli", unix))]
+mod smoke;
 mod space;
 mod support;
 mod sweeps;

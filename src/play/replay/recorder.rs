@@ -22,17 +22,8 @@ impl Game {
     /// Records this game from now on: in memory and, as it goes, in `file`. By default, the larger a real-time
     /// world is, the fewer of its ticks are hashed.
     pub fn record(&mut self, file: Option<&Path>, hash_every: Option<NonZeroU64>) -> Result<(), Diagnostics> {
-        let (start, options) = (self.sim.capture()?, self.sim.options());
-        let header = Header {
-            version: env!("CARGO_PKG_VERSION").into(),
-            mods: options.mods.clone(),
-            content: hex(self.sim.mods().fingerprint()),
-            seed: start.seed,
-            settings: options.settings.clone(),
-            scenario: options.scenario.clone(),
-            strict: options.strict,
-            players: self.players.iter().map(|player| player.name.clone()).collect(),
-        };
+        let start = self.sim.capture()?;
+        let header = self.header(start.seed);
         let save = (!self.is_fresh || start.tick > 0).then(|| start.clone());
         let replay = Replay { header, save, entries: Vec::new() };
         let open = |path: &Path| {
@@ -42,6 +33,20 @@ impl Game {
         let file = file.map(|path| open(path).map_err(|error| unwritable(path, &error))).transpose()?;
         self.recorder = Some(Recorder { replay, start, hash_every, file });
         self.note_hash()
+    }
+
+    pub(crate) fn header(&self, seed: u64) -> Header {
+        let options = self.sim.options();
+        Header {
+            version: env!("CARGO_PKG_VERSION").into(),
+            mods: options.mods.clone(),
+            content: hex(self.sim.mods().fingerprint()),
+            seed,
+            settings: options.settings.clone(),
+            scenario: options.scenario.clone(),
+            strict: options.strict,
+            players: self.players.iter().map(|player| player.name.clone()).collect(),
+        }
     }
 
     /// What has been recorded so far.

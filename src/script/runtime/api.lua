@@ -4,10 +4,11 @@ local checks = require "checks"
 local declarations = require "declarations"
 local errors = require "errors"
 local frozen = require "frozen"
-local hidden = require "hidden"
 local host = require "host"
 local journal = require "journal"
+local metrics = require "metrics"
 local running = require "running"
+local scratch = require "scratch"
 local types = require "types"
 local world = require "world"
 
@@ -78,11 +79,7 @@ function tm.property(name, declared)
   declarations.add("property", name, { type = types.resolve(declared, errors.site(), errors.label(name)) })
 end
 
-function tm.scratch()
-  local scratch = {}
-  hidden.scratch[scratch] = true
-  return scratch
-end
+tm.scratch = scratch.new
 
 function tm.ticks(seconds)
   errors.expect(
@@ -105,11 +102,7 @@ function tm.log(name, data)
   journal.log(name, data, running.now.entity)
 end
 
-function tm.metric(name, number, seat)
-  errors.expect(type(name) == "string", "the name for tm.metric", "text", name)
-  errors.expect(type(number) == "number" and number == number, "the value for tm.metric", "a number", number)
-  errors.expect(seat == nil or type(seat) == "number", "the seat for tm.metric", "a number", seat)
-end
+tm.metric = metrics.record
 
 tm.component("Position", { doc = "Where an entity stands.", state = { x = 0, y = 0 } })
 

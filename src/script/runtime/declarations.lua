@@ -10,6 +10,7 @@ local order = require "order"
 ---@field spec table<string, any>
 ---@field site kernel.Site?
 ---@field mod string?
+---@field task kernel.Task? A listener's, once it is linked.
 
 local declarations = { is_open = true }
 

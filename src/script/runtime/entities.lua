@@ -20,6 +20,7 @@ local add, remove, check_removal = native.bind "add", native.bind "remove", nati
 ---@field id string|integer?
 ---@field number integer From 1; 0 stands for no template.
 ---@field is_abstract boolean?
+---@field has_run boolean? Whether it was ever spawned, for coverage.
 ---@field given table<string, table> What YAML gives each of its components.
 
 local NOTHING = {}
@@ -51,6 +52,7 @@ local function find_template(id)
   elseif template.is_abstract then
     errors.fail(("the template `%s` is abstract"):format(id), "spawn one that extends it")
   end
+  template.has_run = true
   return template
 end
 

@@ -5,21 +5,19 @@ local errors = require "errors"
 local frozen = require "frozen"
 local modules = require "modules"
 local running = require "running"
+local scratch = require "scratch"
 
 ---How a script reaches a value: through the local `name` of the function at `site`, then along `path`.
 ---@alias kernel.Route { site: kernel.Site, name: string?, path: string }
 
-local hidden = {
-  ---@type table<table, boolean> The tables from `tm.scratch`.
-  scratch = setmetatable({}, { __mode = "k" }),
-}
-local scratch = hidden.scratch
+local hidden = {}
+local is_scratch = scratch.tables
 
 ---@type { route: kernel.Route, changed: fun(): string? }[] Each returns the step at which its value changed.
 local sentinels = {}
 
 local function same(a, b)
-  return rawequal(a, b) or a ~= a and b ~= b or scratch[a] and scratch[b]
+  return rawequal(a, b) or a ~= a and b ~= b or is_scratch[a] and is_scratch[b]
 end
 
 ---@param key any
@@ -73,16 +71,22 @@ function hidden.remember()
         return not same(select(2, debug.getupvalue(fn, index)), value) and "" or nil
       end)
       reach(value, route)
+      if is_scratch[value] then
+        scratch.keep_local(fn, index)
+      end
     end
   end
   function visit.table(t, route)
-    if not scratch[t] and not frozen.guts(t) then
+    if not is_scratch[t] and not frozen.guts(t) then
       watch(route, table_sentinel(t))
       reach(debug.getmetatable(t), route)
       for key, value in next, t do
         reach(key, route)
         if type(value) ~= "number" then
           reach(value, route, step_to(key))
+        end
+        if is_scratch[value] then
+          scratch.keep_entry(t, key)
         end
       end
     end
@@ -110,6 +114,7 @@ function hidden.remember()
     reach(script.value, { site = { source = script.source, line = 1 }, path = "" })
   end
   flood()
+  scratch.remember(seen)
 end
 
 ---@return kernel.Route[]

@@ -16,6 +16,7 @@ local journal = require "journal"
 local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
+local observing = require "observing"
 local playing = require "playing"
 local plugins = require "plugins"
 local profiling = require "profiling"
@@ -49,6 +50,9 @@ local entries = {
   take_profile = profiling.take_profile,
 }
 for name, entry in next, playing do
+  entries[name] = entry
+end
+for name, entry in next, observing do
   entries[name] = entry
 end
 
@@ -133,6 +137,7 @@ end
 ---@param seats integer?
 ---@param scenario string?
 function entries.start(seats, scenario)
+  observing.reset_scratch()
   ticks.open(seats)
   ticks.setup()
   if scenario then

@@ -49,11 +49,8 @@ function messages.link()
   end
   for _, listener in ipairs(declarations.all "on") do
     local label = ("the listener for `%s`"):format(listener.name)
-    subscribe(
-      listeners,
-      listener.name,
-      { task = running.new_task(label, listener.spec.fn, "listener:" .. listener.name) }
-    )
+    listener.task = running.new_task(label, listener.spec.fn, "listener:" .. listener.name)
+    subscribe(listeners, listener.name, { task = listener.task })
   end
 end
 

@@ -1,9 +1,9 @@
 -- Tells from a function's bytecode whether it can touch anything but the views that it is given, and whether it loops.
 
 local frozen = require "frozen"
-local hidden = require "hidden"
 local sandbox = require "sandbox"
 local util = require "jit.util"
+local scratch = require "scratch"
 
 local band, rshift = bit.band, bit.rshift
 
@@ -45,7 +45,7 @@ local MOST_VALUES = 2000
 ---@param value any
 local function reach(findings, value)
   local kind = type(value)
-  if kind == "cdata" or kind == "thread" or hidden.scratch[value] then
+  if kind == "cdata" or kind == "thread" or scratch.tables[value] then
     findings.is_pure = false
   elseif (kind == "table" or kind == "function") and not (findings.seen[value] or harmless[value]) then
     findings.seen[value], findings.queue[#findings.queue + 1] = true, value

@@ -16,6 +16,7 @@ local MAX_NESTING = 64
 ---@class kernel.Task
 ---@field label string
 ---@field fn function
+---@field has_run boolean? For coverage.
 ---@field site kernel.Site?
 ---@field cause string? Its name in the journal. Without one, what it does counts as its caller's doing.
 ---@field is_reactive boolean?

@@ -15,6 +15,7 @@ local sweeps = require "sweeps"
 
 ---@class kernel.System: kernel.Task
 ---@field name string
+---@field each kernel.Task?
 ---@field interval integer
 ---@field query integer? Its id.
 
@@ -57,6 +58,7 @@ local function gather()
 end
 
 local function visit(keys, count)
+  if $has_marks then each_task.has_run = true end
   for position = 0, count - 1 do
     local e, $parameters = member(keys, position)
     if e then
@@ -193,6 +195,7 @@ local function build(declaration)
   for position = 1, #filter.query do
     parameters[position] = "view" .. position
   end
+  names.each_task = tasks.each or false
   local source = generate.expand(TEMPLATE, {
     query = query.id,
     matches = query.code.matches,
@@ -225,6 +228,7 @@ local function build(declaration)
     is_reactive = has_marks,
   }
   system.query = #filter.query > 0 and query.id or nil
+  system.each = tasks.each
   return system
 end
 

@@ -89,16 +89,21 @@ function ticks.broken_invariant(tick)
   return nil, nil
 end
 
+---@param tick integer? As for `broken_invariant`.
+function ticks.check_invariants(tick)
+  local invariant, reason = ticks.broken_invariant(tick)
+  if invariant then
+    running.task = invariant.task
+    errors.fail(("the invariant `%s` is broken: %s"):format(invariant.name, reason))
+  end
+end
+
 ---Ends a tick, or the start of the game.
 function ticks.settle()
   messages.settle()
   if STRICT then
     check_exposed()
-    local invariant, reason = ticks.broken_invariant(not game.is_over() and signals.tick or nil)
-    if invariant then
-      running.task = invariant.task
-      errors.fail(("the invariant `%s` is broken: %s"):format(invariant.name, reason))
-    end
+    ticks.check_invariants(not game.is_over() and signals.tick or nil)
   end
 end
 
