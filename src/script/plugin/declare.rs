@@ -161,7 +161,7 @@ impl Vm {
     /// It returns the commands or nil; or false, a message and the entity at fault.
     fn run_function(&self, system: System, mods: &ModSet) -> mlua::Result<Function> {
         let (kernel, runner) = (self.kernel.clone(), OnceCell::new());
-        let (dt, settings) = (1.0 / f64::from(mods.tick_rate), mods.settings.clone());
+        let (dt, settings) = (1.0 / mods.tick_rate, mods.settings.clone());
         self.lua.create_function(move |lua, (query, is_watched, listed): (u32, bool, Option<Vec<f64>>)| {
             let Kernel { state, .. } = &*kernel;
             let failed =

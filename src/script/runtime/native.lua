@@ -9,8 +9,6 @@ typedef struct { tm_slot *slots; int32_t len; } tm_directory;
 typedef struct { int32_t *handle_depths; int32_t depth, watched, moves_watched, causes, jobs; double tick, target; } tm_signals;
 ]]
 
----@alias tm.Entity integer
-
 local cast, band, tonumber, type = ffi.cast, bit.band, tonumber, type
 local int32, intptr, pointer = ffi.typeof "int32_t", ffi.typeof "intptr_t", ffi.typeof "void *"
 local directory = cast("tm_directory *", host.directory) --[[@as any]]

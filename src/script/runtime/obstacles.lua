@@ -84,7 +84,7 @@ local function note_failure(fn, position, code, detail)
   local line = frame.line
   if advice == CLOSURE then
     -- LuaJIT puts a closure on the line of its `end`.
-    line = util.funcinfo(util.funck(fn, -1 - bit.rshift(util.funcbc(fn, position), 16))).linedefined
+    line = util.funcinfo(util.funck(fn, -1 - bit.rshift(util.funcbc(fn, position) or 0, 16))).linedefined
     advice = CLOSURE:format(running.entity() ~= 0 and "once per entity" or "anew each time")
   end
   local attempts = failed[origin] or { failures = 0 }

@@ -156,6 +156,21 @@ fn the_examples_of_every_page_work() {
 }
 
 #[test]
+fn the_sandbox_page_lists_every_global() {
+    let mut sim = Sim::load(&Options::new("garden")).unwrap();
+    let page = include_str!("../../../docs/sandbox.md");
+    for owner in ["_G", "string", "table", "math", "coroutine"] {
+        let lua =
+            format!("local all = {{}}; for name in pairs({owner}) do all[#all + 1] = name end; return all");
+        for name in sim.eval(&lua).unwrap().items().iter().map(|name| name.label()) {
+            let is_listed =
+                page.contains(&format!("`{name}`")) || page.contains(&format!("`{owner}.{name}`"));
+            assert!(is_listed, "docs/sandbox.md lacks {owner}.{name}");
+        }
+    }
+}
+
+#[test]
 fn each_kind_of_stale_example_is_caught() {
     for (info, text, reason) in [
         ("lua", "if", "expected"),
