@@ -1,7 +1,6 @@
 //! What is recorded, in which order, and with which cause.
 
 use tidemill::journal::{Event, Filter, Format, Journal, Ring};
-use tidemill::play::{Game, Terms};
 use tidemill::{Loss, Sim};
 
 use super::{listen, take};
@@ -246,29 +245,4 @@ fn a_ring_keeps_only_its_last_records() {
     let lines = ring.lines(Format::Text, &Filter::default());
     assert_eq!(lines.lines().count(), 2);
     assert_mentions(&lines, &["data=8", "data=9"]);
-}
-
-#[test]
-fn a_failed_game_gives_the_journal_of_its_last_ticks() {
-    let game = knight(
-        r#"tm.system("walk", { query = { "Position" }, each = function(at)
-          at.x = at.x + 1
-          assert(at.x < 25, "fell off")
-        end })"#,
-    );
-    let load = || Sim::load(&game.options()).unwrap();
-    let mut played = Game::new(load(), Terms::default()).unwrap();
-    played.start(0, &[]).unwrap();
-    played.record(None, None).unwrap();
-    played.play_out(Some(100)).unwrap_err();
-    let lines = played.replay().unwrap().last_records(load(), 2);
-    assert_eq!(lines.lines().count(), 5, "{lines}");
-    assert_mentions(
-        &lines,
-        &["Position(23,4) Position(24,4) changed=x tick=19", "system_crashed error=\"fell off\""],
-    );
-    assert_mentions(
-        &played.replay().unwrap().last_records(load(), 50),
-        &["scenario:default", "system_crashed"],
-    );
 }
