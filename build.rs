@@ -1,4 +1,5 @@
-//! Builds LuaJIT so that compiled loops poll for hooks, which is how a time limit stops them.
+//! Builds LuaJIT so that compiled loops poll for hooks, which is how a time limit stops them, and with the
+//! `pow` of `src/script/pow.h`.
 
 use std::path::Path;
 use std::{env, fs};
@@ -12,11 +13,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     // `luajit_src` always starts from scratch, which an edit to a mod should not pay for.
     let out_dir = env::var("OUT_DIR")?;
-    let link_lines = Path::new(&out_dir).join(format!("luajit{FLAG}"));
+    let link_lines = Path::new(&out_dir).join(format!("luajit{FLAG}-pow"));
     if !link_lines.exists() {
+        // Make runs two folders further down. A relative path has no spaces for it to split.
+        fs::write(Path::new(&out_dir).join("pow.h"), include_str!("src/script/pow.h"))?;
         // SAFETY: a build script has one thread. Make reads the first variable, MSVC the second.
         unsafe {
-            env::set_var("TARGET_CFLAGS", FLAG);
+            env::set_var("TARGET_CFLAGS", format!("{FLAG} -include ../../pow.h"));
             env::set_var("CL", FLAG);
         }
         let luajit =
