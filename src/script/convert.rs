@@ -7,9 +7,6 @@ use rustc_hash::FxHashSet;
 
 use crate::schema::{MAX_DEPTH, Mismatch, Path, Value};
 
-/// The `__metatable` of the read-only tables from `runtime/frozen.lua`.
-const READ_ONLY: &[u8] = b"read-only";
-
 impl IntoLua for &Value {
     fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
         Ok(match self {
@@ -166,8 +163,9 @@ impl Reader {
             }
             let was_exclusive = self.is_exclusive;
             if ffi::lua_getmetatable(state, -1) != 0 {
-                push_field(state, c"__metatable");
-                if self.scalar(state, -1)? != Some(READ_ONLY.into()) {
+                // The read-only tables of `runtime/frozen.lua` have a pointer here. A script's only one is null.
+                push_field(state, c"seal");
+                if ffi::lua_touserdata(state, -1).is_null() || ffi::lua_islightuserdata(state, -1) == 0 {
                     return Err(mistake(
                         "a table with a metatable is not plain data",
                         "store only its fields",

@@ -1,19 +1,21 @@
 -- Read-only tables. Each is an empty proxy, whose hidden metatable holds the data.
 
 local errors = require "errors"
+local host = require "host"
 
-local metatable_of, type = debug.getmetatable, type
+local metatable_of, rawget, type = debug.getmetatable, rawget, type
 
 local frozen = {}
 
-local MARK = "read-only"
+-- Marks the kernel's own metatables, for `convert.rs` too. It is a value that no script can get.
+local SEAL = host.kernel
 
 ---The metatable of a read-only table; nil for any other value.
 ---@param value any
 ---@return table?
 local function guts(value)
   local metatable = metatable_of(value)
-  return metatable and metatable.__metatable == MARK and metatable or nil
+  return metatable and rawget(metatable, "seal") == SEAL and metatable or nil
 end
 frozen.guts = guts
 
@@ -66,7 +68,8 @@ function frozen.wrap(data, name, help)
     __newindex = refuse,
     __len = length,
     __ipairs = items,
-    __metatable = MARK,
+    __metatable = "read-only",
+    seal = SEAL,
     name = name,
     help = help,
   })

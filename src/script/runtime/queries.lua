@@ -45,6 +45,7 @@ function queries.new(with, without, keeps_views)
 end
 
 -- A script holds the cursor of its loop. These keys, which it can neither name nor list, keep the array from it.
+-- They are only used raw, or a metatable would be shown them.
 local function MEMBERS() end
 local function POSITION() end
 
@@ -61,10 +62,10 @@ local function skip(members, position)
 end
 
 return function(cursor)
-  local members, position = cursor[MEMBERS], cursor[POSITION]
+  local members, position = rawget(cursor, MEMBERS), rawget(cursor, POSITION)
   if position < members.count and not columns_of(members.keys[position]) then position = skip(members, position) end
   if position >= members.count then return nil end
-  cursor[POSITION] = position + 1
+  rawset(cursor, POSITION, position + 1)
   local key = members.keys[position]
   local columns = directory.slots[slot_number(key)].columns
   return $results
@@ -89,6 +90,7 @@ local function find_slowly(...)
   if not node[true] then
     local query = queries.new(with, {}, true)
     query.names.MEMBERS, query.names.POSITION = MEMBERS, POSITION
+    query.names.rawget, query.names.rawset = rawget, rawset
     local results = #with > 0 and "id_of(key), " .. query.code.views .. ", nil" or "(id_of(key))"
     query.step =
       generate.run(generate.expand(STEP, { matches = query.code.matches, results = results }), query.names)

@@ -101,12 +101,8 @@ end
 
 function globals.setmetatable(t, metatable)
   frozen.check_writable(t)
-  if type(metatable) == "table" then
-    if rawget(metatable, "__mode") or rawget(metatable, "__gc") then
-      errors.fail("weak tables and finalizers follow the garbage collector, which differs from run to run")
-    elseif rawget(metatable, "__metatable") == "read-only" then
-      errors.fail('the __metatable "read-only" is the kernel\'s own', "pick another")
-    end
+  if type(metatable) == "table" and (rawget(metatable, "__mode") or rawget(metatable, "__gc")) then
+    errors.fail("weak tables and finalizers follow the garbage collector, which differs from run to run")
   end
   return setmetatable(t, metatable)
 end
