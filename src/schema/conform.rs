@@ -78,6 +78,13 @@ impl Checker<'_> {
             ),
             (_, Value::Nil) if ty.allows_nil() => Value::Nil,
             (Kind::Optional(inner), value) => self.value(inner, value),
+            // A script can put -0 into a list of integers, and can tell it from 0, so a save must keep it.
+            (_, Value::Number(n))
+                if self.context.fill == Fill::Refuse && n.to_bits() == (-0f64).to_bits() =>
+            {
+                self.value(ty, 0.0.into());
+                n.into()
+            }
             (Kind::Number(range), Value::Number(n)) if range.contains(n) => n.into(),
             (Kind::Int(range), Value::Number(n)) if is_integer(n) && range.contains(n) => (n + 0.0).into(),
             (Kind::Key, Value::Number(n)) if is_integer(n) => (n + 0.0).into(),

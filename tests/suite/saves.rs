@@ -193,3 +193,20 @@ fn an_override_that_is_not_a_map_is_saved_and_migrated() {
         assert_eq!(eval(&mut resume(&game(state).options(), &saved).unwrap(), read), "[5, 7]");
     }
 }
+
+#[test]
+fn minus_zero_among_integers_reads_the_same_after_a_load() {
+    let game =
+        TempMod::of("", "tm.resource('Steps', { state = { list = tm.list(tm.int()), key = tm.key() } })");
+    let mut sim = game.start();
+    let steps = "local steps = world:resource('Steps'); ";
+    eval(
+        &mut sim,
+        &format!("{steps}local z = -world:tick(); steps.key, steps.list = z, {{ z }}; steps.list[2] = z"),
+    );
+    let mut loaded = resume(&game.options(), &sim.capture().unwrap()).unwrap();
+    for sim in [&mut sim, &mut loaded] {
+        let text = eval(sim, &format!("{steps}return steps.key .. ' ' .. table.concat(steps.list, ' ')"));
+        assert_eq!(text, r#""0 0 -0""#);
+    }
+}

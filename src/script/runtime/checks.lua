@@ -154,8 +154,8 @@ function checks.positions(declared)
 end
 
 local BODIES = {
-  scalar = "if $test then return value end return BAD",
-  choice = "if known[value] ~= nil or $nil_allowed and value == nil then return value end return BAD",
+  scalar = "if $test then return $value end return BAD",
+  choice = "if known[value] ~= nil or $nil_allowed and value == nil then return $value end return BAD",
   any = "return (copy_any(value, $depth))",
   optional = "if value == nil then return nil end return (item(value))",
   list = [[
@@ -208,6 +208,8 @@ function checks.copier(declared, depth)
   depth = depth or 0
   local kind, test = declared.kind, checks.test(declared)
   local values = { test = test, depth = depth, nil_allowed = tostring(kind == "template") }
+  -- Adding zero turns -0 into 0, the only one that integers have.
+  values.value = kind == "number" and "value" or "type(value) == 'number' and value + 0 or value"
   local names = { BAD = BAD, copy_any = copy_any, entries_of = entries_of, new_table = new_table }
   if kind == "enum" or kind == "template" then
     kind, names.known = "choice", kind == "enum" and checks.positions(declared) or checks.templates
