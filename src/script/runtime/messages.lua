@@ -217,11 +217,11 @@ local function drain()
 end
 messages.drain = drain
 
----Fires the timers that are due and booked by now.
+---Fires the timers that are due.
+---@param last number The id of the last one that may fire.
 ---@return string? name The last one's.
-local function fire_due_timers()
-  local last, name = last_timer(kernel), nil
-  local handle = take_timer(kernel, last)
+local function fire_due_timers(last)
+  local handle, name = take_timer(kernel, last), nil
   while handle ~= 0 do
     name = deliver(handle)
     drain()
@@ -233,10 +233,10 @@ messages.fire_due_timers = fire_due_timers
 
 ---Ends a tick: fires the timers without delay, and those that they book.
 function messages.settle()
-  local name = fire_due_timers()
+  local name = fire_due_timers(last_timer(kernel))
   if name then
     for _ = 1, MAX_CHAIN do
-      name = fire_due_timers()
+      name = fire_due_timers(last_timer(kernel))
       if not name then
         return
       end

@@ -156,11 +156,22 @@ function ticks.scenario(name)
   journal.leave(causes)
 end
 
-local TIMERS = { label = "timers", cause = "timers", fn = messages.fire_due_timers }
+local last_timer = native.bind "last_timer"
+
+---The last timer that was booked before this tick. One that a command books without delay waits for the tick's end.
+local last_booked = 0
+
+local TIMERS = {
+  label = "timers",
+  cause = "timers",
+  fn = function()
+    messages.fire_due_timers(last_booked)
+  end,
+}
 
 ---The first part of a tick. Commands are applied between the two.
 function ticks.begin()
-  signals.tick = signals.tick + 1
+  signals.tick, last_booked = signals.tick + 1, last_timer(native.kernel)
   drain()
 end
 

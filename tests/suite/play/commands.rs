@@ -103,3 +103,13 @@ fn a_script_that_adds_a_seat_gets_an_error() {
     );
     assert!(start(&[("scripts/a.lua", &script)], "").step().is_err());
 }
+
+#[test]
+fn a_timer_that_a_command_books_without_delay_fires_at_the_ticks_end() {
+    let script =
+        format!("{PRELUDE}tm.command('ring', {{ apply = function() world:after(0, nil, 'bell') end }})");
+    let mut game = start(&[RACE[0], ("scripts/ring.lua", &script)], "");
+    game.step().unwrap();
+    assert_eq!(game.play(&[Command::new(1, "ring", [])]).unwrap(), []);
+    assert_eq!(field(&game, "Land", "log"), r#"["timer2", "system2", "timer2"]"#);
+}
