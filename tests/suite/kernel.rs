@@ -65,3 +65,14 @@ fn a_game_in_a_used_vm_equals_one_in_a_new_vm() {
     assert_eq!(hash_after(&mut used), hash_after(&mut Sim::new(&options).unwrap()));
     assert_ne!(used.hash().unwrap(), other_seed);
 }
+
+#[test]
+fn a_system_can_have_the_longest_query() {
+    let script = "local names = {}
+        for i = 1, 32 do names[i] = 'C' .. i; tm.component(names[i], { state = { x = 0 } }) end
+        tm.system('raise', { query = names, each = function(first) first.x = first.x + 1 end })
+        tm.setup(function() world:spawn(nil, names) end)";
+    let mut sim = TempMod::of("", script).start();
+    sim.step(2).unwrap();
+    assert_eq!(eval(&mut sim, "return world:get(1, 'C1').x"), "2");
+}

@@ -6,6 +6,9 @@ local generate = require "generate"
 local native = require "native"
 local running = require "running"
 
+-- The loop takes two outer locals for each component, and a function can have sixty.
+local MOST_COMPONENTS = 24
+
 local sweeps = {}
 
 local TEMPLATE = [=[
@@ -50,7 +53,13 @@ end
 ---@param findings kernel.Findings
 ---@return (fun(): boolean)?
 function sweeps.plan(query, each, findings)
-  if not each or #query.with == 0 or not findings.is_pure or findings.has_loops then
+  if
+    not each
+    or #query.with == 0
+    or #query.with > MOST_COMPONENTS
+    or not findings.is_pure
+    or findings.has_loops
+  then
     return nil
   end
   local writes = findings.writes
