@@ -68,6 +68,7 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
     host.define("suggest", |_, _, (wrong, known): (LuaString, Vec<LuaString>)| {
         suggest(&wrong.to_string_lossy(), known.iter().map(LuaString::to_string_lossy))
     })?;
+    host.define("is_utf8", |_, _, text: LuaString| text.to_str().is_ok())?;
     host.define("show", |kernel, lua, value: mlua::Value| {
         kernel.reader().read(lua, &value).map_or_else(|mismatch| mismatch.message, |value| value.to_string())
     })?;

@@ -173,3 +173,29 @@ fn bad_contents_are_found_by_a_hash_and_traced_to_their_system_under_strict() {
         );
     }
 }
+
+#[test]
+fn a_name_that_a_save_could_not_hold_is_refused_where_it_is_declared() {
+    for script in [
+        r"tm.component('\255', {})",
+        r"tm.on('\255', print)",
+        r"tm.component('A', { state = { ['\255'] = 1 } })",
+        r"tm.component('A', { on = { ['\255'] = print } })",
+    ] {
+        assert_mentions(&TempMod::of("", script).failure(0), &["UTF-8", "main.lua:1"]);
+    }
+}
+
+#[test]
+fn odd_errors_are_put_into_words() {
+    for (script, words) in [
+        ("error()", "a script raised nil as its error"),
+        ("error {}", "a script raised a table as its error"),
+        ("error(tm.null)", "error: null"),
+        ("tm.setup(function() return world:add(world:spawn(), 'Position') - 1 end)", "use one of its fields"),
+    ] {
+        let text = TempMod::of("", script).failure(0);
+        assert_mentions(&text, &[words]);
+        assert!(!text.contains("`fn`"), "{text}");
+    }
+}

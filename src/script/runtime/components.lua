@@ -91,6 +91,7 @@ local function build(declaration, parent)
   local name, spec, site, base = declaration.name, declaration.spec, declaration.site, parent or {}
   local on = {}
   for event, handler in order.pairs(spec.on) do
+    errors.check_name(event, site)
     on[event] = running.new_task(
       ("the `%s` handler of `%s`"):format(event, name),
       handler,

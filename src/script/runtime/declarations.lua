@@ -1,6 +1,7 @@
 -- Collects what scripts declare, applies their patches and checks the shape of each declaration.
 
 local errors = require "errors"
+local host = require "host"
 local modules = require "modules"
 local order = require "order"
 
@@ -173,6 +174,7 @@ end
 function declarations.append(kind, name, spec)
   check_open(kind)
   errors.expect(type(name) == "string" and name ~= "", "the name for tm." .. kind, "text", name)
+  errors.expect(host.is_utf8(name), "the name for tm." .. kind, "UTF-8 text", name)
   local declaration =
     { kind = kind, name = name, spec = spec, site = errors.site(), mod = modules.current_mod }
   table.insert(lists[kind], declaration)

@@ -40,7 +40,7 @@ function errors.frames(most)
         source = sub(info.source, 2),
         line = info.currentline,
         short = info.short_src,
-        name = info.name,
+        name = info.what ~= "main" and info.name or nil,
         fn = info.func,
       }
     end
@@ -100,6 +100,18 @@ end
 ---@return string
 function errors.label(value)
   return type(value) == "string" and value or errors.describe(value)
+end
+
+---Reports a declared name that a save could not hold.
+---@param name string
+---@param site kernel.Site?
+---@return boolean is_fine
+function errors.check_name(name, site)
+  local is_fine = host.is_utf8(name)
+  if not is_fine then
+    errors.report(site, ("the name `%s` is not UTF-8 text"):format(name))
+  end
+  return is_fine
 end
 
 ---Fails unless `ok`.

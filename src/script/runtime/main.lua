@@ -215,9 +215,13 @@ end
 ---@param problem any
 ---@return string
 local function message_of(problem)
-  local ok, message = pcall(type(problem) == "userdata" and tostring or text.tostring, problem)
-  return ok and (message == "table" and "a script raised a table as its error" or message)
-    or "a script failed"
+  local ok, message = pcall(running.is_from_rust(problem) and tostring or text.tostring, problem)
+  if not ok then
+    return "a script failed"
+  elseif problem == nil or message == "table" then
+    return ("a script raised %s as its error"):format(errors.describe(problem))
+  end
+  return message
 end
 
 local main = { heap = native.heap, message_names = messages.names, memories = engines.memories }

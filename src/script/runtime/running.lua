@@ -115,6 +115,7 @@ end
 local function is_from_rust(problem)
   return type(problem) == "userdata" and problem ~= host.null
 end
+running.is_from_rust = is_from_rust
 
 local function settle(task, entity, closed, transitions, nesting, depth, causes, ok, ...)
   running.nesting = nesting

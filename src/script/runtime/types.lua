@@ -99,10 +99,10 @@ function types.resolve_fields(fields, site)
     return resolved
   end
   for name, value in order.pairs(fields) do
-    if type(name) == "string" then
-      resolved[name] = types.resolve(value, site, name)
-    else
+    if type(name) ~= "string" then
       errors.report(site, "each field needs a name", { help = "write { name = tm.number() }" })
+    elseif errors.check_name(name, site) then
+      resolved[name] = types.resolve(value, site, name)
     end
   end
   return resolved
