@@ -65,13 +65,13 @@ local function consider(self, source)
   end
 end
 
----Sends out the collectors that were waiting for room.
+---Sends out the collectors that were waiting for room or for a source.
 ---@param self Collecting
 local function wake(self)
   if self.has_sleepers then
     self.has_sleepers = false
     for _, unit in ipairs(self.units) do
-      world:call(unit, "room_at_home")
+      world:call(unit, "work_at_home")
     end
   end
 end
@@ -116,7 +116,7 @@ tm.component("Collecting", {
       { doc = "Each good it wants, and who offers it." }
     ),
     surveyed = tm.bool { doc = "Whether `wants` is up to date." },
-    has_sleepers = tm.bool { doc = "Whether a collector is waiting for room." },
+    has_sleepers = tm.bool { doc = "Whether a collector is waiting for room or for a source." },
   },
   methods = Collecting,
   on = {
@@ -177,6 +177,7 @@ tm.system("announce_sources", {
       local collecting = world:get(home, "Collecting")
       if collecting.surveyed and places.distance(home, e) <= collecting:reach() then
         consider(collecting, e)
+        wake(collecting)
       end
     end
   end,

@@ -100,15 +100,16 @@ end
 
 ---@param self Collector
 ---@param wants Want[]
+---@param first integer The first of them that is worth a look.
 ---@param store Storage The one that holds its home's goods.
 ---@return tm.Entity? source
 ---@return Good good
-local function choose_job(self, wants, store)
+local function choose_job(self, wants, first, store)
   ---@type tm.Entity?, Good, number
   local best, best_good, best_rank = nil, "", math.huge
-  for i = 1, #wants do
+  for i = first, #wants do
     local good = wants[i].good
-    if store:room(good) > (store.incoming[good] or 0) then
+    if wants[i].sources[1] and store:room(good) > (store.incoming[good] or 0) then
       local source, rank = best_source(self, wants[i], best_rank)
       if source and (rank < best_rank or store:amount(good) < store:amount(best_good)) then
         best, best_good, best_rank = source, good, rank
@@ -149,14 +150,13 @@ end
 
 ---@param wants Want[]
 ---@param store Storage
----@return boolean
-local function is_full(wants, store)
+---@return integer? index Of the first good that has a source and room at home.
+local function first_open(wants, store)
   for i = 1, #wants do
-    if store:room(wants[i].good) > 0 then
-      return false
+    if wants[i].sources[1] and store:room(wants[i].good) > 0 then
+      return i
     end
   end
-  return true
 end
 
 ---@param self Collector
@@ -167,8 +167,9 @@ local function search(self)
   end
   local collecting = world:get(self.home, "Collecting")
   local wants = collecting:survey()
-  if is_full(wants, store) then
-    -- No search can succeed until the stock changes, so it books none.
+  local first = first_open(wants, store)
+  if not first then
+    -- No search can succeed until the stock changes or a source is built, so it books none.
     self.phase, self.slept_at, collecting.has_sleepers = "sleeping", world:tick(), true
     return
   end
@@ -176,7 +177,7 @@ local function search(self)
   local x, y = walker:origin()
   local has_door = x and y and world:cost(walker.grid, x, y) > 0 or go_to_door(self)
   if has_door and not (producer and producer.paused) then
-    local source, good = choose_job(self, wants, store)
+    local source, good = choose_job(self, wants, first, store)
     if source then
       self.phase, self.source, self.good = "fetching", source, good
       stake_claim(self, store)
@@ -227,7 +228,7 @@ tm.component("Collector", {
       { "resting", "sleeping", "fetching", "working", "returning" },
       { doc = "What it is doing." }
     ),
-    slept_at = tm.int { doc = "The tick at which it last found its home full." },
+    slept_at = tm.int { doc = "The tick at which it last fell asleep." },
     source = tm.entity { doc = "Where it is going, or last went." },
     good = tm.key { doc = "What it is fetching." },
     claim = tm.int { doc = "How much of it." },
@@ -248,7 +249,7 @@ tm.component("Collector", {
     rested = search,
     worked = pick_up,
     ---@param self Collector
-    room_at_home = function(self)
+    work_at_home = function(self)
       if self.phase == "sleeping" then
         -- It keeps the rhythm of the searches that it skipped.
         local period = tm.ticks(REST_SECONDS)

@@ -20,7 +20,7 @@ local PATIENCE = 3
 ---@return boolean
 local function can_afford(town, kind)
   local price = assert(tm.templates[kind].buildingcosts)
-  return world:get(town.faction, "Faction"):gold() >= price.gold + RESERVE_GOLD
+  return world:get(town.faction, "Faction"):gold() >= (price and price.gold or 0) + RESERVE_GOLD
     and costs.can_pay(town.faction, town.settlement, price)
 end
 
