@@ -69,13 +69,12 @@ impl Place {
 
     /// The text of a line, counted from 1, without its indentation. Past the end is the last line.
     pub fn of_line(file: &Arc<SourceFile>, line: usize) -> Self {
-        let (mut offset, mut span) = (0, 0..0);
-        for text in file.text.split_inclusive('\n').take(line.max(1)) {
-            let end = offset + text.trim_end().len();
-            span = end - text.trim().len()..end;
-            offset += text.len();
-        }
-        Self { file: file.clone(), span }
+        let last_byte = file.text.len().saturating_sub(1);
+        let start = file.line_starts.get(line.max(1) - 1).map_or(last_byte, |&start| start.min(last_byte));
+        let (_, whole) = file.line_at(start);
+        let text = file.text[whole.clone()].trim_end();
+        let end = whole.start + text.len();
+        Self { file: file.clone(), span: end - text.trim_start().len()..end }
     }
 
     /// Line and column, counted from 1.

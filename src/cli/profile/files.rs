@@ -1,16 +1,21 @@
 //! A profile as a flame graph and as a trace.
 
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Context;
 use inferno::flamegraph;
-use serde_json::json;
+use serde::{Serialize, Serializer};
 use tidemill::profile::{Profile, Span};
 
 use super::tables::{code, kind_name, line};
 
-fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    std::fs::write(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
+fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> anyhow::Result<()> {
+    let written = File::create(path)
+        .map(BufWriter::new)
+        .and_then(|mut file| fill(&mut file).and_then(|()| file.flush()));
+    written.with_context(|| format!("cannot write `{}`", path.display()))
 }
 
 /// Each stack as its frames from the root, and its weight.
@@ -35,25 +40,39 @@ pub fn write_flame_graph(profile: &Profile, path: &Path) -> anyhow::Result<()> {
         format!("ticks{} {weight}", frames.collect::<String>())
     };
     let lines: Vec<_> = stacks.into_iter().map(fold).collect();
-    let (mut options, mut svg) = (flamegraph::Options::default(), Vec::new());
+    let mut options = flamegraph::Options::default();
     (options.title, options.count_name) = ("Where ticks spend their time".into(), unit.into());
     (options.deterministic, options.text_truncate_direction) =
         (true, flamegraph::TextTruncateDirection::Right);
-    flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)?;
-    write(path, &svg)
+    write(path, |file| flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), file))
 }
 
-/// In Chrome's trace event format, whose times are microseconds.
+/// A complete event of Chrome's trace format, whose times are microseconds.
+#[derive(Serialize)]
+struct Event<'a> {
+    name: &'a str,
+    cat: &'a str,
+    ph: char,
+    ts: f64,
+    dur: f64,
+    pid: u8,
+    tid: u8,
+    args: Args,
+}
+
+#[derive(Serialize)]
+struct Args {
+    tick: u64,
+}
+
 pub fn write_trace(profile: &Profile, path: &Path) -> anyhow::Result<()> {
     let mut spans: Vec<&Span> = profile.spans.iter().collect();
     spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.duration)));
     let event = |span: &Span| {
         let task = span.task.map_or(&profile.ticks, |task| &profile.tasks[task]);
-        let [start, duration] = [span.start, span.duration].map(|time| time.as_nanos() as f64 / 1e3);
-        let (name, kind) = (&task.name, kind_name(task.kind));
-        json!({ "name": name, "cat": kind, "ph": "X", "ts": start, "dur": duration, "pid": 1, "tid": 1, "args": { "tick": span.tick } })
-            .to_string()
+        let [ts, dur] = [span.start, span.duration].map(|time| time.as_nanos() as f64 / 1e3);
+        let args = Args { tick: span.tick };
+        Event { name: &task.name, cat: kind_name(task.kind), ph: 'X', ts, dur, pid: 1, tid: 1, args }
     };
-    let events: Vec<_> = spans.into_iter().map(event).collect();
-    write(path, format!("[{}]\n", events.join(",\n")).as_bytes())
+    write(path, |file| Ok(serde_json::Serializer::new(file).collect_seq(spans.into_iter().map(event))?))
 }

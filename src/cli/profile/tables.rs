@@ -71,7 +71,7 @@ pub fn text(profile: &Profile, top: usize) -> String {
     rows.extend(shortened(profile.lines().into_iter().map(line_row).collect(), top));
 
     rows.push(match profile.obstacles.len() {
-        0 => "\nThe JIT gave up at no line".into(),
+        0 => "\nThe JIT did not give up anywhere".into(),
         count => format!("\nThe JIT gave up at {}", counted(count, "line", "lines")),
     });
     rows.extend(profile.obstacles.iter().map(obstacle_rows));

@@ -15,8 +15,8 @@ use crate::script::reports::mismatch_text;
 use crate::state::{Refusal, State};
 use crate::store::{ArchetypeId, Ids, QueryId, RESOURCE_SLOT};
 
-/// Few enough that what the system wrote is still in the first-level cache when it is checked.
-const BATCH: usize = 512;
+/// Few enough that what the system wrote is still in a near cache when it is checked.
+const BATCH: usize = 2048;
 
 /// A system whose structs fit the components.
 pub struct Runner {

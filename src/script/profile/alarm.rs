@@ -1,4 +1,4 @@
-//! Interrupts one thread every millisecond, with `SIGPROF`. Where there are no signals, it never rings.
+//! Interrupts one thread every two milliseconds, with `SIGPROF`. Where there are no signals, it never rings.
 
 pub use platform::Alarm;
 
@@ -9,7 +9,7 @@ mod platform {
     use std::thread::JoinHandle;
     use std::time::Duration;
 
-    const INTERVAL: Duration = Duration::from_millis(1);
+    const INTERVAL: Duration = Duration::from_millis(2);
 
     static RING: OnceLock<fn()> = OnceLock::new();
 

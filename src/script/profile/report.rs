@@ -106,7 +106,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub const MOST_SPANS: usize = 100_000;
+    pub const MOST_SPANS: usize = 50_000;
 
     /// The system or the engine of this name, if it ran.
     pub fn task(&self, kind: TaskKind, name: &str) -> Option<&TaskTime> {

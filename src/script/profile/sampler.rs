@@ -1,4 +1,4 @@
-//! Finds the running Lua line a thousand times a second.
+//! Finds the running Lua line 500 times a second.
 //!
 //! LuaJIT's own profiler puts a check on every compiled line, which makes a tight system several times slower.
 //! This one sets a hook from a signal instead. Compiled loops poll for hooks anyway, for the time limit.

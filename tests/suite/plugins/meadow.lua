@@ -69,7 +69,7 @@ tm.system("rain", {
 })
 
 tm.setup(function()
-  for n = 1, 1500 do
+  for n = 1, 3000 do
     local hungry = { hunger = math.random(25), rate = n % 7 == 0 and 3 or nil }
     world:spawn(n % 5 == 0 and "goat" or "hare", { Hungry = hungry })
   end
