@@ -8,7 +8,7 @@ const FLAG: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The bundled mods are embedded, and `include_dir!` does not notice new files.
-    for path in ["build.rs", "entities", "scripts", "tests/mods", "src/script/runtime"] {
+    for path in ["build.rs", "entities", "scripts", "tests/mods", "src/script/runtime", "src/web/page"] {
         println!("cargo:rerun-if-changed={path}");
     }
     // `luajit_src` always starts from scratch, which an edit to a mod should not pay for.

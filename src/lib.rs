@@ -23,5 +23,5 @@ pub use content::{Diagnostic, Diagnostics};
 pub use mlua;
 pub use schema::{EntityId, Value};
 pub use script::{Limits, plugin, profile};
-pub use sim::{Declared, HotReload, Method, Notice, Options, Outline, Sim, TestOutcome};
+pub use sim::{Declared, HotReload, Method, Notice, Options, Outline, Sim, TestOutcome, Viewer};
 pub use snapshot::{Loss, Snapshot};

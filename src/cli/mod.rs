@@ -13,6 +13,7 @@ mod journal;
 mod log;
 mod merge;
 mod new;
+mod play;
 mod players;
 mod profile;
 mod progress;
@@ -55,6 +56,7 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "there is one per process")]
 enum Command {
     Run(Box<run::Run>),
+    Play(play::Play),
     Check(check::Check),
     New(new::New),
     Show(show::Show),
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
     let Cli { command, limits } = Cli::parse();
     let outcome = match command {
         Command::Run(run) => run.execute(&limits),
+        Command::Play(play) => play.execute(&limits),
         Command::Check(check) => check.execute(&limits),
         Command::New(new) => new.execute(),
         Command::Show(show) => show.execute(&limits),

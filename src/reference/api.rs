@@ -10,8 +10,18 @@ macro_rules! files {
 }
 
 /// In the order of the reference page.
-pub const FILES: [(&str, &str); 9] =
-    files!("tidemill", "declarations", "types", "world", "events", "space", "games", "testing", "globals");
+pub const FILES: [(&str, &str); 10] = files!(
+    "tidemill",
+    "declarations",
+    "types",
+    "world",
+    "events",
+    "space",
+    "games",
+    "views",
+    "testing",
+    "globals"
+);
 
 /// A run of annotations, and the line of code below it.
 #[derive(Default)]

@@ -10,6 +10,7 @@ mod profiling;
 mod reading;
 mod reload;
 mod testing;
+mod viewing;
 
 use std::rc::Rc;
 
@@ -19,6 +20,7 @@ pub use hot_reload::{HotReload, Notice};
 pub use observing::{Part, PartKind};
 pub use options::Options;
 pub use testing::TestOutcome;
+pub use viewing::Viewer;
 
 use crate::content::{Catalog, Diagnostic, Diagnostics, ModSet};
 use crate::schema::{Registry, Value, suggest};

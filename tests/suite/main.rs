@@ -22,3 +22,4 @@ mod smoke;
 mod space;
 mod support;
 mod sweeps;
+mod views;

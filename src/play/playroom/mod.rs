@@ -13,8 +13,9 @@ use board::Board;
 pub use board::{GameState, News, PlayerState, PlayerStatus, Status};
 use room::Room;
 
-use super::{Command, Game, Meter, Player, Seat, Series, Speed, Terms};
+use super::{Command, Game, Meter, Player, Replay, Seat, Series, Speed, Terms};
 use crate::content::{Diagnostic, Diagnostics};
+use crate::journal::Journal;
 use crate::{Options, Snapshot, Value};
 
 /// As much as a main thread has, so that scripts nest as deep here as there.
@@ -137,6 +138,28 @@ impl Playroom {
     /// Plays a human's command in a tick of its own. The inner error is the reason for a refusal.
     pub fn command(&self, command: Command) -> Result<Result<(), String>, Diagnostics> {
         self.ask(|room| room.command(command))
+    }
+
+    /// As [`Playroom::command`], then looks at the game before any engine starts on its answer.
+    pub fn command_and_read<T: Send + 'static>(
+        &self,
+        command: Command,
+        look: impl FnOnce(&Game) -> T + Send + 'static,
+    ) -> Result<Result<T, String>, Diagnostics> {
+        self.ask(|room| Ok(room.command(command)?.map(|()| look(&room.game))))
+    }
+
+    /// Replaces the game's journal with the one that `make` returns on the playroom's thread, if any.
+    pub fn set_journal(&self, make: impl FnOnce() -> Option<Journal> + Send + 'static) {
+        self.tell(|room| {
+            drop(room.game.take_journal());
+            drop(make().map(|journal| room.game.set_journal(journal)));
+        });
+    }
+
+    /// The recording so far, marked as whole. Play may go on.
+    pub fn replay(&self) -> Result<Option<Replay>, Diagnostics> {
+        self.ask(|room| room.game.mark_end().map(|()| room.game.replay().cloned()))
     }
 
     /// As [`Game::undo`], also after the game's end.

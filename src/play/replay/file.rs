@@ -112,7 +112,8 @@ impl Replay {
         Ok(write().map_err(|error| unwritable(path, &error))?)
     }
 
-    pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
+    /// Writes what [`Replay::save`] would put in a file.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let save = self.save.as_ref().map(|save| BASE64_STANDARD.encode(save.to_bytes()));
         write_line(out, &FirstLine { tidemill_replay: Self::FORMAT, header: self.header.clone(), save })?;
         self.entries.iter().try_for_each(|entry| write_line(out, entry))

@@ -71,6 +71,11 @@ function tm.setup(fn)
   declarations.append("setup", "setup", { fn = fn })
 end
 
+function tm.view(fn)
+  errors.expect(type(fn) == "function", "the argument of tm.view", "a function", fn)
+  declarations.append("view", "view", { fn = fn })
+end
+
 function tm.game(spec)
   declarations.add("game", "tm.game", spec)
 end

@@ -119,6 +119,7 @@ end
 local function literal(number)
   return math.abs(number) == math.huge and (number > 0 and "1/0" or "-1/0") or string.format("%.17g", number)
 end
+checks.number_literal = literal
 
 local INTEGER = "type(value) == 'number' and value == floor(value) and value >= %s and value <= %s"
 local MAX_INTEGER = 2 ^ 53 - 1

@@ -12,11 +12,13 @@ local errors = require "errors"
 local frozen = require "frozen"
 local game = require "game"
 local hidden = require "hidden"
+local inspection = require "inspection"
 local journal = require "journal"
 local messages = require "messages"
 local modules = require "modules"
 local native = require "native"
 local observing = require "observing"
+local pictures = require "pictures"
 local playing = require "playing"
 local plugins = require "plugins"
 local profiling = require "profiling"
@@ -44,6 +46,11 @@ local entries = {
   changed_locals = hidden.changes,
   declare_plugin = plugins.declare,
   outline = require "outline",
+  picture = pictures.take,
+  search = inspection.search,
+  entity_near = inspection.entity_near,
+  describe_entity = inspection.describe,
+  assignment = inspection.assignment,
   list_tasks = profiling.list_tasks,
   start_profiling = profiling.start_profiling,
   stop_profiling = profiling.stop_profiling,
@@ -85,7 +92,7 @@ function entries.link(layouts)
     end
   end
   journal.link(list)
-  for _, part in ipairs { systems, messages, game, engines, ticks } do
+  for _, part in ipairs { systems, messages, game, engines, ticks, pictures } do
     part.link()
   end
 end

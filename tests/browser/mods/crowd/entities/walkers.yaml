@@ -1,0 +1,6 @@
+id: walker
+components:
+  Position:
+---
+id: leader
+extends: walker
