@@ -4,6 +4,9 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use tidemill::play::{Game, Player, Terms};
 use tidemill::{Options, Sim};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A name, a position, a depth and the leaves there.
 const PERFTS: [(&str, &str, u32, u64); 2] = [
     ("start", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 4, 197_281),

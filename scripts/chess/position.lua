@@ -56,9 +56,7 @@ function position.read(board)
   work.board = work.board or Board.new()
   board = board or work.board
   Board.clear(board)
-  -- A view that is fetched inside the loop is compiled away; one from the iterator is allocated.
-  for e in world:query("Piece") do
-    local piece = world:get(e, "Piece")
+  for e, piece in world:query("Piece") do
     Board.put(board, NUMBER_OF[piece.color], NUMBER_OF[piece.kind], NAMED[piece.square], e)
   end
   if not (board.kings[Board.WHITE] and board.kings[Board.BLACK]) then
