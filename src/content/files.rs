@@ -76,6 +76,15 @@ pub fn unreadable(path: &Path, reason: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot read {}: {reason}", path.display()))
 }
 
+/// Notepad and TextEdit add `.txt` to a name, and file managers then hide it.
+pub fn saved_as_text(path: &Path, wanted: impl Fn(&Path) -> bool) -> Option<Diagnostic> {
+    let meant = path.with_extension("");
+    (path.extension()?.eq_ignore_ascii_case("txt") && wanted(&meant) && !meant.exists()).then(|| {
+        Diagnostic::new(format!("{} would not be loaded, as its name ends in .txt", path.display()))
+            .help("take the .txt off; to leave the file out, end its name with `~`".to_owned())
+    })
+}
+
 /// Gathers the files of one mod.
 #[derive(Default)]
 pub struct Reader {
@@ -100,7 +109,10 @@ impl Reader {
                 return self.errors.push(unreadable(folder, reason));
             }
             match entry {
-                Ok(entry) if entry.file_type().is_dir() || !wanted(entry.path()) => {}
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if !wanted(entry.path()) => {
+                    self.errors.extend(saved_as_text(entry.path(), &wanted))
+                }
                 Ok(entry) => {
                     let inner = slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
                     self.read_file(entry.path(), format!("{section}/{inner}"));

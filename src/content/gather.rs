@@ -40,6 +40,9 @@ impl Mod {
             }
             decoded => decoded?,
         };
+        if Language::of(&inner) == Some(Language::Lua) {
+            super::lookalikes::check_lua(&file)?;
+        }
         let stem = inner.rsplit_once('.').map_or(&*inner, |(stem, _)| stem);
         let module =
             format!("{}.{}", self.name, stem.strip_prefix("scripts/").unwrap_or(stem).replace('/', "."));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{Language, MANIFEST, RawFile, Reader, children, is_manifest, unreadable};
+use super::files::{Language, MANIFEST, RawFile, Reader, children, is_manifest, saved_as_text, unreadable};
 use super::{Diagnostic, bundled_files, bundled_names};
 use crate::schema::suggest;
 
@@ -53,7 +53,10 @@ impl Location {
         let path = Path::new(name);
         let layout = "a mod is a folder with its YAML under entities/ and its Lua under scripts/".to_owned();
         if path.is_file() {
-            return Diagnostic::new(format!("`{name}` is a file, not a mod")).help(layout);
+            let folders = path.ancestors().skip(1).map(|up| if up == "" { Path::new(".") } else { up });
+            let own = folders.take(2).find(|folder| looks_like_mod(folder));
+            let help = own.map_or(layout, |folder| format!("name its mod's folder, `{}`", folder.display()));
+            return Diagnostic::new(format!("`{name}` is a file, not a mod")).help(help);
         }
         if path.is_dir() {
             return children(path).map_or_else(
@@ -66,9 +69,14 @@ impl Location {
         let nearby = nearby.iter().filter(|folder| looks_like_mod(folder));
         let known = nearby.filter_map(|folder| folder.file_name()?.to_str()).chain(bundled_names());
         let wrong = path.file_name().and_then(|last| last.to_str()).unwrap_or(name);
+        let is_here = beside.is_none() && std::env::current_dir().is_ok_and(|here| is_named(&here, name));
         Diagnostic::new(format!("cannot find the mod `{name}`"))
             .note("no folder and no bundled mod has this name")
-            .help(suggest(wrong, known))
+            .help(if is_here {
+                Some("inside its own folder, a mod is `.`".into())
+            } else {
+                suggest(wrong, known)
+            })
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -167,6 +175,7 @@ fn read_folder(reader: &mut Reader, folder: &Path) {
         Ok(paths) => paths,
         Err(reason) => return reader.errors.push(unreadable(folder, reason)),
     };
+    reader.errors.extend(paths.iter().filter_map(|path| misplaced(path, &paths)));
     for path in paths {
         if is_manifest(&path) {
             reader.read_file(&path, MANIFEST.into());
@@ -178,6 +187,23 @@ fn read_folder(reader: &mut Reader, folder: &Path) {
             }
         }
     }
+}
+
+/// Something at the top of a mod that was most likely meant to be loaded, and would silently not be.
+fn misplaced(path: &Path, siblings: &[PathBuf]) -> Option<Diagnostic> {
+    let lacks = |section| !siblings.iter().any(|other| is_named(other, section));
+    let holds_source = || children(path).is_ok_and(|all| all.iter().any(|file| Language::of(file).is_some()));
+    let misnamed = [("entity", "entities"), ("script", "scripts"), ("test", "tests")]
+        .into_iter()
+        .find(|&(near, section)| is_named(path, near) && lacks(section) && holds_source());
+    let help = match misnamed {
+        Some((_, section)) => format!("name the folder `{section}`"),
+        None if is_in(&[Language::Lua], path) && lacks("scripts") => {
+            "move it into scripts/, or into any other folder if it is no part of the game".into()
+        }
+        None => return saved_as_text(path, is_manifest),
+    };
+    Some(Diagnostic::new(format!("{} would not be loaded", path.display())).help(help))
 }
 
 fn read_checkout(reader: &mut Reader, name: &str) {

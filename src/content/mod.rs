@@ -9,6 +9,7 @@ mod files;
 mod gather;
 mod layers;
 mod locate;
+mod lookalikes;
 mod manifest;
 mod mods;
 mod node;
@@ -35,6 +36,7 @@ pub use documents::Documents;
 pub use explain::Explained;
 pub(crate) use files::{is_leftover, is_source};
 pub use layers::Merged;
+pub(crate) use lookalikes::lookalike_at;
 pub use mods::{Mod, ModSet, Script};
 pub use source::{Place, SourceFile};
 #[cfg(feature = "cli")]

@@ -1,6 +1,7 @@
-//! One quick look at YAML text, for what the parser cannot be trusted with. Deep brackets take it quadratic
-//! time, and an anchor defined twice makes aliases mean the wrong node. It also refuses two things that YAML
-//! allows: tabs on a line with no content, and a tag right before a bracket, as in `{Hungry: !remove}`.
+//! One quick look at YAML text, for what the parser cannot be trusted with. Deep nesting takes it quadratic
+//! time or much memory, and an anchor defined twice makes aliases mean the wrong node. It also refuses two
+//! things that YAML allows: tabs on a line with no content, and a tag right before a bracket, as in
+//! `{Hungry: !remove}`.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -53,6 +54,10 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
                 .help(
                     "type a plain space; these come with text that was copied from a web page".to_owned(),
                 ));
+        }
+        let item_marks = content.as_bytes().chunks(2).take_while(|mark| matches!(mark, [b'-' | b'?', b' ']));
+        if item_marks.count() > MAX_OPEN_BRACKETS {
+            return Err(Diagnostic::new(too_deep()).at(Place::of_char(file, offset + margin)));
         }
         let mut tokens = Tokens::new(line);
         while let Some((at, token)) = tokens.next(depth > 0) {

@@ -17,10 +17,27 @@ const PATIENCE: u64 = 100_000;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Line {
-    seat: Seat,
+    seat: Whole<Seat>,
     command: String,
     args: Option<Args>,
-    tick: Option<u64>,
+    tick: Option<Whole<u64>>,
+}
+
+/// Data frames and some encoders write 2 as `2.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "Json", bound = "T: TryFrom<u64>")]
+struct Whole<T>(T);
+
+impl<T: TryFrom<u64>> TryFrom<Json> for Whole<T> {
+    type Error = String;
+
+    fn try_from(json: Json) -> Result<Self, String> {
+        let exact = json.as_f64().filter(|&number| number as u64 as f64 == number);
+        let whole = json.as_u64().or(exact.map(|number| number as u64)).and_then(|n| n.try_into().ok());
+        whole.map(Self).ok_or_else(|| {
+            format!("expected a seat's or a tick's number, found {}", from_json(&json).describe())
+        })
+    }
 }
 
 /// Lua's JSON encoders write an empty table as `[]`.
@@ -47,12 +64,12 @@ impl CommandFile {
     pub fn load(path: &Path) -> Result<Self, Diagnostics> {
         let file = json::decode(path, &json::read_bytes(path)?)?;
         let read = |place| {
-            let Line { seat, command, args, tick } =
-                json::parse(&place).map_err(|e| e.help(FORM.to_owned()))?;
+            let Line { seat: Whole(seat), command, args, tick } = json::parse(&place)
+                .map_err(|e| if e.help.is_some() { e } else { e.help(FORM.to_owned()) })?;
             let args = if let Some(Args::Fields(fields)) = args { fields } else { Map::new() };
             let command = Command { seat, name: command, args: from_json(&Json::Object(args)) };
             // No command is applied before the first tick.
-            Ok(Pending { tick: tick.map(|tick| tick.max(1)), command, place })
+            Ok(Pending { tick: tick.map(|Whole(tick)| tick.max(1)), command, place })
         };
         let mut pending = json::lines(&file).map(read).collect::<Result<Vec<_>, Diagnostic>>()?;
         if pending.iter().all(|line| line.tick.is_some()) {

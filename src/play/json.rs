@@ -1,5 +1,7 @@
 //! Plain data as JSON. What JSON cannot say is wrapped as `{"$": ...}`, so that a replay loses nothing.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,13 +9,14 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use super::GameResult;
-use crate::content::{Diagnostic, Place, SourceFile};
+use crate::content::{Diagnostic, Place, SourceFile, lookalike_at};
 use crate::schema::Value;
 
 const WRAPPER: &str = "$";
 /// Up to here a whole number is exact.
 const LARGEST_WHOLE: f64 = (1u64 << 53) as f64;
 const MOST_FILE_BYTES: u64 = 1 << 30;
+const HEAD_BYTES: u64 = 1 << 16;
 
 pub fn to_json(value: &Value) -> Json {
     match value {
@@ -78,15 +81,36 @@ impl GameResult {
     }
 }
 
+/// Of a file that does not begin with an object, only the head is read: that is enough to refuse it.
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    use std::io::Read;
-    let failed =
-        |why: &dyn std::fmt::Display| Diagnostic::new(format!("cannot read `{}`: {why}", path.display()));
-    let (file, mut bytes) = (std::fs::File::open(path).map_err(|error| failed(&error))?, Vec::new());
-    let is_too_large = file.metadata().is_ok_and(|file| file.len() > MOST_FILE_BYTES)
-        || file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| failed(&error))? as u64
-            > MOST_FILE_BYTES;
-    if is_too_large { Err(failed(&"it is larger than the limit of 1 GiB")) } else { Ok(bytes) }
+    let read = || {
+        let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        if file.metadata()?.len() > MOST_FILE_BYTES {
+            return Err(too_large());
+        }
+        let is_whole = ((&file).take(HEAD_BYTES).read_to_end(&mut bytes)? as u64) < HEAD_BYTES;
+        let first = encoding_rs::UTF_8.decode(&bytes).0.trim_start_matches(is_blank).chars().next();
+        if !is_whole && first.is_some_and(|first| first != '{') {
+            drop_split_character(&mut bytes);
+        } else {
+            file.take(MOST_FILE_BYTES + 1 - HEAD_BYTES).read_to_end(&mut bytes)?;
+        }
+        if bytes.len() as u64 > MOST_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    };
+    read().map_err(|why| Diagnostic::new(format!("cannot read `{}`: {why}", path.display())))
+}
+
+/// For bytes that were cut short.
+pub(super) fn drop_split_character(bytes: &mut Vec<u8>) {
+    if let Some(error) = str::from_utf8(bytes).err().filter(|error| error.error_len().is_none()) {
+        bytes.truncate(error.valid_up_to());
+    }
+}
+
+/// Files that were joined keep the byte order mark of each.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
 }
 
 pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
@@ -97,22 +121,36 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagn
 pub(super) fn lines(file: &Arc<SourceFile>) -> impl Iterator<Item = Place> {
     let mut end = 0;
     file.text.split_inclusive('\n').filter_map(move |line| {
-        let start = end;
+        let start = end + line.len() - line.trim_start_matches(is_blank).len();
         end += line.len();
-        (!line.trim().is_empty())
-            .then(|| Place { file: file.clone(), span: start..start + line.trim_end().len() })
+        let length = line.trim_matches(is_blank).len();
+        (length > 0).then(|| Place { file: file.clone(), span: start..start + length })
     })
 }
 
 pub(super) fn parse<T: DeserializeOwned>(line: &Place) -> Result<T, Diagnostic> {
     let text = &line.file.text[line.span.clone()];
-    if !text.trim_start().starts_with('{') {
-        return Err(Diagnostic::new("expected a JSON object on each line").at(line.clone()));
+    if !text.starts_with('{') {
+        let found = match text.as_bytes() {
+            [b'[', ..] => ", without a list around them",
+            [b'#', ..] | [b'/', b'/', ..] | [b'-', b'-', ..] => "; JSON has no comments",
+            [b'`', ..] => ", without a Markdown fence",
+            _ => "",
+        };
+        return Err(Diagnostic::new(format!("expected a JSON object on each line{found}")).at(line.clone()));
     }
     serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-        Diagnostic::new(message)
-            .at(Place::of_char(&line.file, line.span.start + error.column().saturating_sub(1)))
+        let offset = line.span.start + error.column().saturating_sub(1);
+        let place = Place::of_char(&line.file, offset);
+        let own = error.to_string();
+        let own = own.rsplit_once(" at line ").map_or(&*own, |(message, _)| message);
+        let message = match &line.file.text[place.span.clone()] {
+            _ if error.is_eof() => "the object does not end on the line where it begins",
+            "'" if error.is_syntax() => "JSON has text in double quotes",
+            _ if own == "trailing characters" => "nothing may follow a line's object, not even a comma",
+            _ => own,
+        };
+        let lookalike = lookalike_at(&line.file, offset).filter(|_| error.is_syntax());
+        lookalike.unwrap_or_else(|| Diagnostic::new(message).at(place))
     })
 }

@@ -40,10 +40,7 @@ impl Replay {
                     .to_owned(),
             )
         };
-        // The cut may have split a character.
-        if let Some(error) = str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none()) {
-            bytes.truncate(error.valid_up_to());
-        }
+        json::drop_split_character(&mut bytes);
         let file = json::decode(path, &bytes)
             .map_err(|error| if bytes.starts_with(b"{") { error } else { foreign() })?;
         let mut lines = json::lines(&file);

@@ -106,7 +106,14 @@ fn a_refused_or_malformed_command_is_reported_at_its_line() {
         (r#"{"seat": 2, "command": "take", "tick": 1}"#.into(), "tick 1 has passed"),
         (r#"{"seat": 2, "comand": "take"}"#.into(), "unknown field `comand`"),
         (r#"{"seat": 2, "command": "take", "args": 3}"#.into(), "must be an object"),
-        (r#"{"seat": 2, "comm"#.into(), "EOF"),
+        (r#"{"seat": 2, "comm"#.into(), "does not end on the line"),
+        (r#"{"seat": 2, "command": "take"},"#.into(), "not even a comma"),
+        (r#"{"seat": "2", "command": "take"}"#.into(), "a seat's or a tick's number"),
+        (r#"{"seat": 2, "command": "take", "tick": 2.5}"#.into(), "a seat's or a tick's number"),
+        ("{'seat': 2}".into(), "double quotes"),
+        ("{“seat”: 2}".into(), "a curly quote"),
+        ("{\"seat\":\u{a0}2}".into(), "a no-break space"),
+        ("# the answer".into(), "no comments"),
         ("[".repeat(100_000), "a JSON object"),
     ] {
         folder.write("c", take(1, 1) + &second);
