@@ -111,6 +111,9 @@ impl Checker<'_> {
                     (Kind::Int(_), Value::Number(n)) if n.is_finite() && n.fract() != 0.0 => {
                         Some("round it, or declare the field as a number".into())
                     }
+                    (Kind::Int(_) | Kind::Key, Value::Number(n)) if n.abs() > MAX_INTEGER => {
+                        Some("an integer's limit is ±(2^53 - 1)".into())
+                    }
                     _ => None,
                 };
                 self.report(format!("expected {ty}, found {}", value.describe()), help)
@@ -201,7 +204,12 @@ impl Mismatch {
 /// As Lua spells it after a name: `.lines[3].time`.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|key| match key.as_text() {
+        // The ends of a long path say where it leads; all of it would bury the message.
+        const END: usize = 8;
+        self.0.iter().enumerate().try_for_each(|(index, key)| match key.as_text() {
+            _ if (END..self.0.len().saturating_sub(END)).contains(&index) => {
+                f.write_str(if index == END { "[...]" } else { "" })
+            }
             Some(name) if !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_') => {
                 write!(f, ".{name}")
             }

@@ -17,6 +17,7 @@ const MAGIC: &[u8; 8] = b"TIDEMILL";
 /// The magic, the format version and the file's length.
 const HEADER: usize = 20;
 const CHECKSUM: usize = 8;
+const MOST_BYTES: u64 = 8 << 30;
 
 impl Snapshot {
     /// The file format that is written. Every earlier one is read too.
@@ -98,16 +99,28 @@ fn decode(bytes: &[u8], name: &str) -> Result<Snapshot, Diagnostic> {
 
 /// Stops after the magic if that is wrong, so that a huge file of another kind is refused at once.
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
     (&file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
     if bytes == MAGIC {
-        file.read_to_end(&mut bytes)?;
+        let size = file.metadata()?.len();
+        check_size(size)?;
+        bytes.try_reserve_exact(size as usize)?;
+        file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        check_size(bytes.len() as u64)?;
     }
     Ok(bytes)
 }
 
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > MOST_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} GiB", MOST_BYTES >> 30)));
+    }
+    Ok(())
+}
+
 /// The draft's name is fixed, so the next save takes over whatever a killed one left behind.
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    check_size(bytes.len() as u64)?;
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(&path).ok();
     let is_file = old.as_ref().is_none_or(fs::Metadata::is_file);

@@ -156,7 +156,7 @@ end
 ---@return integer id
 function messages.after(ticks, e, name, data)
   if not (type(ticks) == "number" and ticks >= 0 and ticks <= MAX_DELAY and ticks == floor(ticks)) then
-    local message = "a timer waits a whole number of ticks, from 0, not " .. errors.describe(ticks)
+    local message = "a timer waits a whole number of ticks, from 0 to 2^50, not " .. errors.describe(ticks)
     errors.fail(message, "tm.ticks(seconds) converts from seconds")
   elseif e ~= nil and not locate(e) then
     entities.check_id(e)

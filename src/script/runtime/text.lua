@@ -104,6 +104,9 @@ function library.rep(piece, count, separator)
   -- Repeating nothing takes no memory, so no limit would stop the loop in C.
   if piece == "" and (separator or "") == "" then
     return ""
+  elseif type(count) == "number" and count >= 2 ^ 31 then
+    -- LuaJIT would take the count for a negative one.
+    errors.fail "string.rep cannot make text of more than 2 GiB"
   end
   return rep(piece, count, separator)
 end
