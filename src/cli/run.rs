@@ -38,7 +38,7 @@ pub struct Run {
     /// The seed of the world's random numbers [default: 0, or the save's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// A multiple of real time, or `max` [default: 1, or max with --ticks, --commands or players who take turns]
+    /// A multiple of real time, or `max` [default: 1, or max with --ticks, --commands, --games or players who take turns]
     #[arg(long, value_name = "X|max")]
     speed: Option<Speed>,
     /// The scenario to start with [default: the one named `default`, if any]
@@ -216,7 +216,7 @@ impl Run {
         }
         Ok(Session {
             ticks: self.ticks,
-            speed: self.speed,
+            speed: self.speed.or((self.games.is_some() && !is_typed).then_some(Speed::Max)),
             will_save: self.save.is_some(),
             commands,
             terminal: is_typed.then(Terminal::new),

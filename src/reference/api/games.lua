@@ -22,6 +22,20 @@ function tm.command(name, spec) end
 ---@param spec tm.EngineSpec
 function tm.engine(name, spec) end
 
+---Edits the declaration of the game, once all scripts have run.
+---@param edit fun(spec: tm.GameSpec)
+function tm.patch_game(edit) end
+
+---Edits the declaration of a command, once all scripts have run.
+---@param name string
+---@param edit fun(spec: tm.CommandSpec)
+function tm.patch_command(name, edit) end
+
+---Edits the declaration of an engine, once all scripts have run.
+---@param name string
+---@param edit fun(spec: tm.EngineSpec)
+function tm.patch_engine(name, edit) end
+
 ---Declares something that must hold after every tick. Smoke runs and `--strict` check it.
 ---@param name string
 ---@param fn fun(): boolean, string? # Returns true, or false and a reason.

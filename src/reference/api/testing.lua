@@ -45,6 +45,12 @@ function t.think(engine, seat, nodes) end
 ---@param label? any # Leads the message.
 function t.equal(actual, expected, label) end
 
+---Fails unless two numbers differ by at most `margin`.
+---@param actual number
+---@param expected number
+---@param margin? number # Default: 1e-9.
+function t.near(actual, expected, margin) end
+
 ---Fails unless `fn` raises an error.
 ---@param fn function
 ---@param text? string # What the error must contain.

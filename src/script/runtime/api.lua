@@ -43,7 +43,7 @@ for _, kind in ipairs { "component", "resource", "system", "command", "engine" }
   end
 end
 
-for _, kind in ipairs { "component", "system" } do
+for _, kind in ipairs { "component", "system", "command", "engine" } do
   tm["patch_" .. kind] = function(name, edit)
     declarations.patch(kind, name, edit)
   end
@@ -78,6 +78,11 @@ end
 
 function tm.game(spec)
   declarations.add("game", "tm.game", spec)
+end
+
+function tm.patch_game(edit)
+  errors.expect(type(edit) == "function", "the argument of tm.patch_game", "a function", edit)
+  declarations.patch("game", "tm.game", edit)
 end
 
 function tm.property(name, declared)

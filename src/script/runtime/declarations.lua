@@ -73,6 +73,15 @@ for key, shape in next, HOLDER do
 end
 declarations.SHAPES = SHAPES
 
+local PATCHED_BY = {
+  component = "tm.patch_component",
+  resource = "tm.patch_component",
+  system = "tm.patch_system",
+  command = "tm.patch_command",
+  engine = "tm.patch_engine",
+  game = "tm.patch_game",
+}
+
 local WORDS = {
   string = "text",
   table = "a table",
@@ -190,11 +199,12 @@ function declarations.add(kind, name, spec)
   local first = named[full_name(kind, name)]
   if first then
     table.remove(lists[kind])
-    local is_patchable = first.kind == "system" or SHAPES[first.kind] and SHAPES[first.kind].state
-    local patch = first.kind == "system" and "tm.patch_system" or "tm.patch_component"
+    local patch = PATCHED_BY[first.kind]
+    local advice = kind == "game" and "edit the first with " .. patch
+      or patch and "pick another name, or edit the first with " .. patch
+      or "pick another name"
     errors.report(declaration.site, ("the %s `%s` is declared twice"):format(first.kind, name), {
-      help = (first.site and "" or "the kernel declares it: ")
-        .. (is_patchable and "pick another name, or edit the first with " .. patch or "pick another name"),
+      help = (first.site and "" or "the kernel declares it: ") .. advice,
       first = first.site,
       word = name,
     })

@@ -213,7 +213,9 @@ local function describe_error(problem)
     labels[task.untimed or task.fn] = task.label
   end
   for _, frame in ipairs(frames) do
-    frame.name, frame.fn = labels[frame.fn] or frame.name and "`" .. frame.name .. "`", nil
+    -- `fn` is only the field through which the kernel calls a task.
+    local name = frame.name ~= "fn" and frame.name or nil
+    frame.name, frame.fn = labels[frame.fn] or name and "`" .. name .. "`", nil
   end
   return { problem = problem, frames = frames }
 end

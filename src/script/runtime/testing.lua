@@ -104,6 +104,19 @@ function t.equal(actual, expected, label)
   end
 end
 
+---@param actual number
+---@param expected number
+---@param margin number?
+function t.near(actual, expected, margin)
+  margin = margin or 1e-9
+  errors.expect(type(expected) == "number", "the second argument of t.near", "a number", expected)
+  errors.expect(type(margin) == "number", "the margin for t.near", "a number", margin)
+  local is_near = actual == expected or type(actual) == "number" and math.abs(actual - expected) <= margin
+  if not is_near then
+    errors.fail(("expected %s within %s, found %s"):format(show(expected), show(margin), show(actual)))
+  end
+end
+
 ---@param fn function
 ---@param wanted string? Text that the error must contain.
 function t.fails(fn, wanted)
@@ -120,4 +133,21 @@ function t.fails(fn, wanted)
   end
 end
 
-return frozen.wrap(t, "t")
+local face = frozen.wrap(t, "t")
+
+for name, fn in next, t do
+  t[name] = function(...)
+    if rawequal((...), face) then
+      errors.fail(("t.%s is called with a dot, not a colon"):format(name))
+    end
+    return fn(...)
+  end
+end
+
+setmetatable(t, {
+  __index = function(_, name)
+    errors.fail(("there is no t.%s"):format(errors.label(name)), errors.suggest(name, t))
+  end,
+})
+
+return face

@@ -119,8 +119,9 @@ impl Grids {
         let name = String::from_utf8_lossy(name);
         let known = self.by_name.keys().map(|name| String::from_utf8_lossy(name));
         let help = suggest(&name, known);
-        let help =
-            help.unwrap_or_else(|| "make it first with world:add_grid(name, width, height, cost)".into());
+        let help = help.unwrap_or_else(|| {
+            "make it first with world:add_grid; a test runs the setup with t.setup()".into()
+        });
         Refusal::Grid(format!("unknown grid `{name}`\nhelp: {help}"))
     }
 
