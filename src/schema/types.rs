@@ -3,12 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::Value;
 
 /// A field's type, with the options that its declaration gave.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Type {
     pub kind: Kind,
     /// The declared default, or `Nil`. See [`Type::default_value`].
@@ -18,7 +16,7 @@ pub struct Type {
     pub doc: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Number(Range),
     Int(Range),
@@ -41,13 +39,13 @@ pub enum Kind {
 }
 
 /// Inclusive bounds, infinite where none was declared.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
     pub min: f64,
     pub max: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: Arc<str>,
     pub ty: Type,

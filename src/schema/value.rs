@@ -4,15 +4,13 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 /// How deep lists and maps may nest.
 pub const MAX_DEPTH: usize = 64;
 /// The largest integer that a Lua number holds exactly, along with all smaller ones.
 pub const MAX_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// A piece of plain data. Equality is exact: `0` and `-0` differ.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub enum Value {
     /// No value: Lua's `nil`.
     #[default]
