@@ -25,8 +25,8 @@ tm.property(
 
 local kinds = {}
 
--- Templates are not ready while scripts load, so shapes are derived when first asked for.
-local derived = tm.scratch()
+---@type table<string|integer, { turned: tiles.Shape[], distinct: tiles.Shape[] }>
+local derived = {}
 
 ---@param id string|integer
 ---@return boolean
@@ -46,6 +46,7 @@ function kinds.all()
   return ids
 end
 
+---@param kind string|integer
 local function derive(kind)
   local template, turned, distinct = tm.templates[kind], {}, {}
   for rotation = 0, 3 do
@@ -56,21 +57,26 @@ local function derive(kind)
     end
   end
   derived[kind] = { turned = turned, distinct = distinct }
-  return derived[kind]
 end
+
+tm.ready(function()
+  for _, kind in ipairs(kinds.all()) do
+    derive(kind)
+  end
+end)
 
 ---@param kind string|integer
 ---@param rotation integer
 ---@return tiles.Shape
 function kinds.shape(kind, rotation)
-  return (derived[kind] or derive(kind)).turned[rotation + 1]
+  return derived[kind].turned[rotation + 1]
 end
 
 ---The rotations of a kind that differ from each other.
 ---@param kind string|integer
 ---@return tiles.Shape[]
 function kinds.distinct_shapes(kind)
-  return (derived[kind] or derive(kind)).distinct
+  return derived[kind].distinct
 end
 
 return kinds

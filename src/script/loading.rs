@@ -52,7 +52,7 @@ impl Vm {
         }
     }
 
-    /// Ends the declarations, and builds the views and the systems.
+    /// Ends the declarations, and builds the views.
     pub fn freeze(&mut self, errors: &mut Diagnostics) -> Result<Rc<Registry>, Diagnostics> {
         let described = self.call("describe", ())?;
         let mut type_errors = Diagnostics::default();
@@ -74,16 +74,35 @@ impl Vm {
                 ),
             ])
         };
-        let linked = self.call("link", Value::List(registry.ids().map(layout).collect()));
-        // Code for a mistaken type may not compile, which says nothing new.
+        let layouts = Value::List(registry.ids().map(layout).collect());
+        self.link("link", layouts, type_errors.is_empty(), errors)?;
+        errors.extend(type_errors.0);
+        Ok(registry)
+    }
+
+    /// Generated code for mistaken declarations may not compile, which says nothing new unless all `is_sound`.
+    fn link(
+        &self,
+        entry: &str,
+        argument: Value,
+        is_sound: bool,
+        errors: &mut Diagnostics,
+    ) -> Result<(), Diagnostics> {
         errors.extend(
-            linked.err().filter(|_| type_errors.is_empty()).into_iter().flat_map(|failure| failure.0),
+            self.call(entry, argument).err().filter(|_| is_sound).into_iter().flat_map(|failure| failure.0),
         );
         errors.extend(
             self.call("take_problems", ())?.items().iter().map(|problem| self.sources.problem(problem)),
         );
-        errors.extend(type_errors.0);
-        Ok(registry)
+        Ok(())
+    }
+
+    /// Runs the `tm.ready` functions, if the content that they read `is_sound`, and builds the systems.
+    pub fn complete(&self, is_sound: bool, errors: &mut Diagnostics) -> Result<(), Diagnostics> {
+        if is_sound {
+            self.call("run_ready", ())?;
+        }
+        self.link("link_systems", Value::Nil, is_sound, errors)
     }
 
     /// Hands the templates and scenarios to the scripts, and prepares the rows that spawning copies.

@@ -29,6 +29,7 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
         let (catalog, mistakes) = Catalog::resolve(&documents, &registry);
         later.extend(mistakes.0);
         vm.publish(catalog, &mut later)?;
+        vm.complete(errors.is_empty() && later.is_empty(), &mut later)?;
         errors.extend(later.0.into_iter().filter(|error| !may_follow_from_failure(error, &failed)));
         Ok::<_, Diagnostics>(registry)
     };

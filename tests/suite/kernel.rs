@@ -76,3 +76,20 @@ fn a_system_can_have_the_longest_query() {
     sim.step(2).unwrap();
     assert_eq!(eval(&mut sim, "return world:get(1, 'C1').x"), "2");
 }
+
+#[test]
+fn ready_may_fill_locals_from_the_templates() {
+    let script = "
+        local total, act = 0, nil
+        tm.property('size', tm.int())
+        tm.ready(function()
+          for _, template in pairs(tm.templates) do total = total + template.size end
+          act = function(e) world:add(world:spawn(), 'Position').x = total + e end
+        end)
+        tm.component('Seed')
+        tm.system('sow', { query = { 'Seed' }, each = function(_, e) act(e) end })
+        tm.setup(function() world:spawn('a') end)";
+    let mut sim = TempMod::of("{id: a, size: 2, components: [Seed]}\n---\n{id: b, size: 3}", script).start();
+    sim.step(1).and_then(|()| sim.capture()).unwrap();
+    assert_eq!(eval(&mut sim, "return world:get(2, 'Position').x"), "6");
+}

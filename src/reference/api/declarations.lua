@@ -25,6 +25,10 @@ function tm.system(name, spec) end
 ---@param type tm.Field
 function tm.property(name, type) end
 
+---Runs a function once at the end of loading, to derive file-level data from `tm.templates`. It cannot use the world.
+---@param fn fun()
+function tm.ready(fn) end
+
 ---Runs a function at tick 0 of a new game, before the scenario.
 ---@param fn fun()
 function tm.setup(fn) end

@@ -19,7 +19,7 @@ local templates = setmetatable({}, {
   __index = function()
     errors.fail(
       "tm.templates cannot be read while scripts load",
-      "read it inside tm.setup, a system or a hook"
+      "read it inside tm.ready, tm.setup, a system or a hook"
     )
   end,
 })
@@ -64,6 +64,11 @@ function tm.invariant(name, fn, options)
     spec[key] = spec[key] or value
   end
   declarations.add("invariant", name, spec)
+end
+
+function tm.ready(fn)
+  errors.expect(type(fn) == "function", "the argument of tm.ready", "a function", fn)
+  declarations.append("ready", "ready", { fn = fn })
 end
 
 function tm.setup(fn)

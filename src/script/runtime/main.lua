@@ -92,7 +92,7 @@ function entries.link(layouts)
     end
   end
   journal.link(list)
-  for _, part in ipairs { systems, messages, game, engines, ticks, pictures } do
+  for _, part in ipairs { messages, game, engines, ticks, pictures } do
     part.link()
   end
 end
@@ -117,6 +117,15 @@ function entries.publish(templates, scenarios)
   setmetatable(api.templates, nil)
   ticks.scenarios = scenarios
 end
+
+function entries.run_ready()
+  for _, ready in ipairs(declarations.all "ready") do
+    running.invoke(running.new_task("tm.ready", ready.spec.fn), 0)
+  end
+end
+
+---Comes last, as each system's loop is chosen from the final values of the scripts' locals.
+entries.link_systems = systems.link
 
 ---Calls a component's `construct` or `migrate`, which work on data alone.
 ---@param id integer
