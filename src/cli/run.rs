@@ -233,6 +233,10 @@ impl Run {
             .and_then(|ticking| game.mark_end().map(|()| ticking))
             .inspect_err(|_| drop(game.mark_end()))?;
         game.sim().check_hidden_state()?;
+        // An invariant with an interval may not have been checked at the last tick.
+        if game.sim().options().strict {
+            game.sim().check_invariants()?;
+        }
         if let Some(path) = &self.save {
             game.sim().capture()?.save(path)?;
         }
