@@ -7,7 +7,7 @@ use super::history::Checkpoint;
 use super::player::{Computer, Mind};
 use super::replay::Recorder;
 use super::thinking::Choice;
-use super::{Clocks, Ending, GameResult, Meter, Player, Rules, Seat, Standing, TimeControl};
+use super::{Clocks, Command, Ending, GameResult, Meter, Player, Rules, Seat, Standing, TimeControl};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::{Loss, Sim, Snapshot};
 
@@ -57,6 +57,8 @@ pub struct Game {
     pub(super) is_fresh: bool,
     /// Something has happened that plain ticks would not repeat, and hot reload has yet to hear of it.
     pub(super) has_input: bool,
+    /// Under hot reload, the commands of a real-time game that it has yet to hear of, each with its tick.
+    pub(super) unheard: Option<Vec<(u64, Command)>>,
     pub(super) checkpoints: VecDeque<Checkpoint>,
     pub(super) recorder: Option<Recorder>,
 }
@@ -85,6 +87,7 @@ impl Game {
             passes: 0,
             is_fresh: false,
             has_input: false,
+            unheard: None,
             checkpoints: VecDeque::new(),
             recorder: None,
         })

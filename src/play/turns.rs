@@ -183,12 +183,16 @@ impl Game {
 
     /// Without a command, the held move is applied.
     fn apply(&mut self, seat: Seat, command: Option<&Command>) -> Result<Result<(), String>, Diagnostics> {
-        let held =
-            (command.is_none() && self.recorder.is_some()).then(|| self.sim.held_move(seat)).transpose()?;
+        let is_repeated = self.unheard.is_some() && !self.rules.is_turn_based;
+        let is_wanted = command.is_none() && (is_repeated || self.recorder.is_some());
+        let held = is_wanted.then(|| self.sim.held_move(seat)).transpose()?;
         let verdict = self.sim.apply(seat, command);
-        self.has_input = true;
+        self.has_input |= !is_repeated;
         // One that made a script fail is recorded too, so that the replay fails alike.
         if let Some(command) = command.or(held.as_ref()).filter(|_| !matches!(verdict, Ok(Err(_)))) {
+            if let Some(unheard) = self.unheard.as_mut().filter(|_| is_repeated) {
+                unheard.push((self.sim.tick(), Command { seat, ..command.clone() }));
+            }
             self.note(self.sim.tick(), || command.into())?;
         }
         verdict

@@ -21,6 +21,7 @@ impl Game {
         hot: &mut HotReload,
         outcome: Result<(), Diagnostics>,
     ) -> Result<Option<Notice>, Diagnostics> {
+        hot.remember(self.unheard.get_or_insert_default());
         let notice = match outcome {
             Ok(()) if std::mem::take(&mut self.has_input) => hot.checkpoint(&mut self.sim)?,
             outcome => hot.guard(&mut self.sim, outcome)?,

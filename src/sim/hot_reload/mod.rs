@@ -10,7 +10,7 @@ use gaps::Gaps;
 use rewind::Checkpoint;
 use watcher::Watcher;
 
-use super::Sim;
+use super::{Command, Sim};
 use crate::content::{Diagnostics, ModSet};
 use crate::snapshot::Loss;
 
@@ -119,6 +119,11 @@ impl HotReload {
             }
             Err(errors) => self.guard(sim, Err(errors)),
         }
+    }
+
+    /// Takes commands, each with its tick, that a rewind is to repeat. That is far cheaper than a checkpoint.
+    pub(crate) fn remember(&mut self, commands: &mut Vec<(u64, Command)>) {
+        self.checkpoint.commands.append(commands);
     }
 
     fn look(&mut self, sim: &mut Sim) -> Result<Vec<Notice>, Diagnostics> {

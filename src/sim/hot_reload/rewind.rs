@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::content::Diagnostics;
-use crate::sim::Sim;
+use crate::sim::{Command, Sim};
 use crate::snapshot::{Loss, Snapshot};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
@@ -12,6 +12,8 @@ const INTERVAL_PER_COST: u32 = 30;
 
 pub struct Checkpoint {
     pub world: Snapshot,
+    /// Those given since, each with its tick.
+    pub commands: Vec<(u64, Command)>,
     stale_at: Instant,
 }
 
@@ -19,7 +21,8 @@ impl Checkpoint {
     pub fn take(sim: &Sim) -> Result<Self, Diagnostics> {
         let started = Instant::now();
         let world = sim.snapshot()?;
-        Ok(Self { world, stale_at: started + SHORTEST_INTERVAL.max(started.elapsed() * INTERVAL_PER_COST) })
+        let stale_at = started + SHORTEST_INTERVAL.max(started.elapsed() * INTERVAL_PER_COST);
+        Ok(Self { world, commands: Vec::new(), stale_at })
     }
 
     pub fn is_stale(&self) -> bool {
@@ -32,6 +35,7 @@ impl Checkpoint {
         sim.set_rerunning(true);
         let rewound = self.approach(sim).and_then(|()| sim.restore(&self.world, Loss::Refuse));
         sim.set_rerunning(false);
+        self.commands.clear();
         drop(sim.set_output(output));
         journal.and_then(|journal| sim.set_journal(journal));
         rewound.map(drop)
@@ -44,12 +48,25 @@ impl Checkpoint {
         let mut guess = bad.saturating_sub(1);
         while self.world.tick < guess {
             sim.restore(&self.world, Loss::Refuse)?;
-            match sim.step(guess - self.world.tick).and_then(|()| sim.snapshot()) {
+            match self.run_to(sim, guess).and_then(|()| sim.snapshot()) {
                 Ok(world) => self.world = world,
                 Err(_) => bad = guess,
             }
             guess = self.world.tick.midpoint(bad);
         }
         Ok(())
+    }
+
+    fn run_to(&self, sim: &mut Sim, last: u64) -> Result<(), Diagnostics> {
+        for given in self.commands.chunk_by(|a, b| a.0 == b.0) {
+            let tick = given[0].0;
+            if (sim.tick() + 1..=last).contains(&tick) {
+                sim.step(tick - 1 - sim.tick())?;
+                sim.begin_tick()?;
+                given.iter().try_for_each(|(_, command)| sim.apply(command.seat, Some(command)).map(drop))?;
+                sim.finish_tick()?;
+            }
+        }
+        sim.step(last - sim.tick())
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::mpsc::channel;
 
+use tidemill::play::{Game, Player, Terms};
+
 use super::*;
 use crate::support::assert_mentions;
 
@@ -74,4 +76,32 @@ fn a_script_that_runs_away_pauses_too() {
         assert_mentions(&watched.step(100).unwrap(), &["limit"]);
         assert_eq!(watched.sim.hash().unwrap(), hash_without_accident(49));
     }
+}
+
+#[test]
+fn a_pause_keeps_the_commands_that_real_time_engines_gave_before_it() {
+    let game = TempMod::of(
+        "",
+        "tm.resource('Purse', { state = { coins = 0 } })
+         tm.command('earn', { args = { coins = tm.int() }, apply = function(_, args)
+           world:resource('Purse').coins = world:resource('Purse').coins * 2 + args.coins
+         end })
+         tm.engine('miser', { interval = 3, think = function()
+           return { command = 'earn', args = { coins = world:tick() } }
+         end })
+         tm.system('fail', { pre = function() assert(world:tick() < 21) end })",
+    );
+    let start = || {
+        let mut played = Game::new(Sim::load(&game.options()).unwrap(), Terms::default()).unwrap();
+        played.start(0, &[Player::new("miser")]).unwrap();
+        played
+    };
+    let (mut watched, mut plain) = (start(), start());
+    let mut hot = HotReload::new(watched.sim()).unwrap();
+    while !hot.is_paused() {
+        let outcome = watched.step().map(drop);
+        watched.guard(&mut hot, outcome).unwrap();
+    }
+    plain.play_out(Some(20)).unwrap();
+    assert_eq!((watched.sim().tick(), watched.sim().hash()), (20, plain.sim().hash()));
 }
