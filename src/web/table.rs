@@ -15,7 +15,7 @@ use super::ration::Ration;
 use super::{Launch, lock};
 
 /// The recording serves the timeline, which needs no hashes, so they are rare.
-const HASH_EVERY: Option<NonZeroU64> = NonZeroU64::new(1000);
+const HASH_EVERY: Option<NonZeroU64> = NonZeroU64::new(10_000);
 
 pub struct Table {
     pub id: Uuid,

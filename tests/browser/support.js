@@ -5,14 +5,14 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const ROOT = join(import.meta.dirname, "../..");
-const BINARY = process.env.TIDEMILL ?? join(ROOT, "target/debug/tidemill");
+const BINARY = resolve(process.env.TIDEMILL ?? join(ROOT, "target/debug/tidemill"));
 const PATIENCE = 30_000;
 const OFFLINE = [
   "--disable-background-networking",

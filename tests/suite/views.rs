@@ -57,6 +57,7 @@ fn every_bundled_game_is_drawn_throughout_and_plays_the_same_unseen() {
         let players = engine.map_or(Vec::new(), |(_, engine)| vec![Player::new(engine); 2]);
         let hashes = [true, false].map(|is_watched| {
             let mut game = Game::new(Sim::load(&Options::new(name)).unwrap(), Terms::default()).unwrap();
+            drop(game.set_output(|_| {}));
             game.start(3, &players).unwrap();
             let stride = if game.rules().is_turn_based { 7 } else { 100 };
             for _ in 0..22 {

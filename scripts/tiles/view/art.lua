@@ -36,14 +36,13 @@ local function paint_house(draw, x, y, size)
   draw.polygon { points = { x - 1.3 * size, y, x, y - 1.2 * size, x + 1.3 * size, y }, fill = ROOF }
 end
 
-local function paint_road(draw, sides)
+local function paint_road(draw, sides, color, thickness)
   local course = ""
   for i, side in ipairs(sides) do
     local onward = sides[i + 1] and "Q50 50 " .. point(sides[i + 1], 18) or #sides == 1 and "L50 50" or ""
-    course = course .. ("M%sL%s%s"):format(point(side, 46), point(side, 18), onward)
+    course = course .. ("M%sL%s%s"):format(point(side, 50 - thickness / 2), point(side, 18), onward)
   end
-  draw.path { d = course, stroke = "#6f7f45", thickness = 12 }
-  draw.path { d = course, stroke = "#f3ead2", thickness = 8 }
+  draw.path { d = course, stroke = color, thickness = thickness }
 end
 
 local function paint_city(draw, sides, emblem)
@@ -80,7 +79,8 @@ function art.tile(draw, kind)
     draw.rect { x = 0, y = 0, width = 100, height = 100, fill = FIELD }
     for _, segment in ipairs(tile.segments) do
       if segment.terrain == "road" then
-        paint_road(draw, sides_of(segment))
+        paint_road(draw, sides_of(segment), "#6f7f45", 12)
+        paint_road(draw, sides_of(segment), "#f3ead2", 8)
         roads = roads + 1
       end
     end

@@ -2,18 +2,18 @@
 
 local declarations = require "declarations"
 local drawing = require "drawing"
+local errors = require "errors"
 local overview = require "overview"
-local running = require "running"
 local trials = require "trials"
 
 local pictures = {}
 
----@type kernel.Task[]
+---@type kernel.Task[] Not among `running.tasks`: a view is no part of play, to be timed or covered.
 local views = {}
 
 function pictures.link()
   for position, view in ipairs(declarations.all "view") do
-    views[position] = running.new_task("the view", view.spec.fn)
+    views[position] = { label = "the view", fn = view.spec.fn, site = errors.site_of(view.spec.fn) }
   end
   views[1] = views[1] or { label = "the map", fn = overview }
 end

@@ -26,7 +26,7 @@ const refresh = poll(
     if (state.tab !== "inspector") return;
     const answer = await callPatiently("search", () => ({ text: input.value }));
     found = answer.found ?? [];
-    const cut = answer.total > found.length ? `, the first ${found.length} shown` : "";
+    const cut = answer.total > found.length ? `, ${found.length} shown` : "";
     const summary = answer.problem ?? `${answer.total.toLocaleString("en")} found${cut}. Or click the map.`;
     setText(find("total", HTMLElement), summary);
     show();

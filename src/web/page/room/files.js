@@ -26,7 +26,9 @@ file.onchange = async () => {
   if (chosen && chosen.size > MOST_SAVE_MEBIBYTES * 2 ** 20) {
     toast(`The page loads saves of up to ${MOST_SAVE_MEBIBYTES} MiB.`);
   } else if (chosen) {
-    await request("load", chosen).then(refreshStatus, complain);
+    toast(`Loading ${chosen.name}…`);
+    await request("load", chosen).then(() => toast(""), complain);
+    refreshStatus();
   }
   file.value = "";
 };

@@ -29,6 +29,7 @@ slider.onpointerup = () => (isHeld &&= slider.value !== slider.max);
 
 slider.onchange = async () => {
   state.ui = {};
+  setText(label, "Going back…");
   await control("rewind", { tick: slider.valueAsNumber });
   isHeld = false;
 };
