@@ -39,9 +39,10 @@ function observing.split_tick()
     settle()
     coroutine.yield(last)
   end)
-  ticks.finish = function()
+  local function postpone()
     rest_of_tick = rest
   end
+  ticks.finish = postpone
 end
 
 ---Runs the timers or one system, with their events.

@@ -174,6 +174,9 @@ pub fn metric(all: &[&Series]) -> io::Result<String> {
             let (lows, highs) =
                 (points.iter().map(|(x, b)| (*x, b.min)), points.iter().rev().map(|(x, b)| (*x, b.max)));
             chart.draw_series([Polygon::new(lows.chain(highs).collect::<Vec<_>>(), colour(at).mix(0.12))])?;
+            if let [(tick, only)] = points[..] {
+                chart.draw_series([PathElement::new([(tick, only.min), (tick, only.max)], colour(at))])?;
+            }
             let means = points.iter().map(|(tick, bucket)| (*tick, bucket.mean()));
             let dot = if points.len() < 20 { 3 } else { 0 };
             chart.draw_series(LineSeries::new(means, colour(at).filled().stroke_width(2)).point_size(dot))?;

@@ -50,7 +50,7 @@ fn games(count: usize) -> String {
 impl fmt::Display for Rate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [rate, low, high] = [self.rate, self.low, self.high].map(|share| share * 100.0);
-        f.pad(&format!("{}, {rate:.1}% ({low:.1} to {high:.1})", self.count))
+        f.pad(&format!("{} = {rate:.1}% ({low:.1} to {high:.1})", self.count))
     }
 }
 

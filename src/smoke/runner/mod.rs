@@ -149,7 +149,8 @@ impl Lane<'_> {
                 Ok(mut batch) => {
                     let due = games.zip(&mut batch.games).filter(|_| self.schedule.plan.verify);
                     for (game, played) in due.filter(|(_, played)| played.failure.is_none()) {
-                        played.failure = unless_crashed(self.verify(game, played))?.unwrap_or_else(Some);
+                        played.failure = unless_crashed(self.verify(game, played))?
+                            .unwrap_or_else(|crash| Some(Failure { game, ..crash }));
                     }
                     keep(batch);
                 }
