@@ -24,7 +24,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         let luajit =
             luajit_src::Build::new().lua52compat(true).debug(false).try_build().map_err(|e| e.to_string())?;
-        let lines = luajit.libs().iter().map(|lib| format!("cargo:rustc-link-lib=static={lib}\n"));
+        // GNU ld reads each archive once, and comes to this one before mlua has asked for its symbols.
+        let lines =
+            luajit.libs().iter().map(|lib| format!("cargo:rustc-link-lib=static:+whole-archive={lib}\n"));
         fs::write(&link_lines, lines.collect::<String>())?;
     }
     println!("cargo:rustc-link-search=native={out_dir}/lib");

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Runs the embedding examples in a crate outside the checkout, which depends on the committed library by a local
-# git URL and without default features. It builds every dependency anew, so CI leaves it out.
+# git URL and without default features. It builds every dependency again, so CI leaves it out.
 set -euo pipefail
 repository="$(git -C "$(dirname "$0")" rev-parse --show-toplevel)"
 crate="$(mktemp -d)"
 trap 'rm -rf "$crate"' EXIT
 cd "$crate"
+export CARGO_TARGET_DIR="$repository/target/outside"
 
 git -C "$repository" archive HEAD docs/examples | tar -x
 cat >Cargo.toml <<TOML
@@ -39,9 +40,9 @@ for example in host plugin; do
   cargo run --quiet --bin "$example"
   echo "== $example, with GNU ld"
   cargo rustc --quiet --bin "$example" -- -C link-arg=-fuse-ld=bfd
-  if readelf --string-dump=.comment "target/debug/$example" | grep 'Linker:'; then
+  if readelf --string-dump=.comment "$CARGO_TARGET_DIR/debug/$example" | grep 'Linker:'; then
     echo "another linker was used" >&2
     exit 1
   fi
-  "target/debug/$example"
+  "$CARGO_TARGET_DIR/debug/$example"
 done
