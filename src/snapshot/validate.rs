@@ -14,6 +14,7 @@ type Check = Result<(), String>;
 
 /// Scripts see the counters as numbers.
 const MAX_COUNTER: u64 = MAX_INTEGER as u64;
+const MAX_SEAT: f64 = i32::MAX as f64;
 
 fn ensure(holds: bool, otherwise: &str) -> Check {
     if holds { Ok(()) } else { Err(otherwise.into()) }
@@ -64,6 +65,9 @@ impl Snapshot {
             let cells = u64::from(grid.width) * u64::from(grid.height);
             within("the grid", name, ensure(cells == grid.costs.len() as u64, "the size is wrong"))?;
         }
+        let is_seat =
+            |key: &Value| key.as_number().is_some_and(|n| n.fract() == 0.0 && (1.0..=MAX_SEAT).contains(&n));
+        ensure(self.players.entries().all(|(seat, _)| is_seat(seat)), "an engine has no seat")?;
         check_value(&self.players, 0)
     }
 }

@@ -8,7 +8,7 @@ local modules = require "modules"
 local native = require "native"
 local running = require "running"
 local types = require "types"
-local world = require("world").instance
+local world = require("world").instance --[[@as any]]
 
 local kernel, signals, now, unmark = native.kernel, native.signals, running.now, native.bind "unmark"
 

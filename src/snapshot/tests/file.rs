@@ -112,6 +112,7 @@ fn each_broken_invariant_is_found() {
         (|s| cells(s, 3)[0] = 0.5, "not an entity"),
         (|s| s.tables[0].columns[1] = Column::Values(vec![n(1), n(2)]), "expected a list"),
         (|s| s.players = Value::Map(vec![(n(2), n(0)), (n(1), n(0))]), "keys are out of order"),
+        (|s| s.players = Value::Map(vec![(Value::Number(3e9), n(0))]), "no seat"),
         (|s| s.timers_booked = 1, "never booked"),
         (|s| s.timers[0].message.target = Some(EntityId::new(1, 1)), "dead entity"),
         (|s| s.events[0].data = n(f64::NAN), "NaN"),
