@@ -6,7 +6,9 @@ use tidemill::content::{Catalog, Documents, SourceFile};
 thread_local!(static SIM: tidemill::Sim = tidemill_fuzz::load("tools/fuzz/subject"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| SIM.with(|sim| {
-    let Ok(file) = SourceFile::decode("a.yaml".into(), "subject/entities/a.yaml".into(), bytes) else { return };
+    let Ok(file) = SourceFile::decode("a.yaml".into(), "subject/entities/a.yaml".into(), bytes) else {
+        return;
+    };
     let mut mods = sim.mods().clone();
     mods.mods[0].entities = vec![file];
     let (documents, mut errors) = Documents::parse(&mods, false);

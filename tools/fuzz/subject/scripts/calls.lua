@@ -5,12 +5,15 @@ local world = tm.world
 
 local run = tm.scratch()
 
-local METHODS = [[spawn spawn despawn alive get get has add add remove touch template count query resource emit send call
+local METHODS =
+  [[spawn spawn despawn alive get get has add add remove touch template count query resource emit send call
   after cancel command nearest within add_grid set_cost cost path finish set_phase result moves]]
-local WORDS = "Bag Named Ship Box Hook Position Town poke words spot mood kind friend on extra size items name x wild"
+local WORDS =
+  "Bag Named Ship Box Hook Position Town poke words spot mood kind friend on extra size items name x wild"
 
 ---@type any[], any[]
-local calls, constants = {}, { 0, 1, 2, 3, 7, -1, 0.5, 2 ^ 24, 2 ^ 53, 1e308, 1 / 0, 0 / 0, true, false, "", "\255", tm.null }
+local calls, constants =
+  {}, { 0, 1, 2, 3, 7, -1, 0.5, 2 ^ 24, 2 ^ 53, 1e308, 1 / 0, 0 / 0, true, false, "", "\255", tm.null }
 for word in WORDS:gmatch "%S+" do
   constants[#constants + 1] = word
 end
@@ -83,7 +86,10 @@ for _, call in ipairs {
 end
 
 tm.component("Hook", { init = act, remove = act, on = { poke = act } })
-tm.system("watch", { query = { "Named" }, without = { "Box" }, changed = { "Named" }, each = act, enter = act, exit = act })
+tm.system(
+  "watch",
+  { query = { "Named" }, without = { "Box" }, changed = { "Named" }, each = act, enter = act, exit = act }
+)
 tm.setup(function()
   run.bytes, run.at, run.depth, run.pool, run.fault = "", 0, 0, {}, nil
 end)
