@@ -52,6 +52,7 @@ impl Bucket {
         }
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub fn mean(&self) -> f64 {
         (self.sum as f64 / SCALE / self.count as f64).max(self.min).min(self.max)
     }
@@ -78,6 +79,7 @@ impl Series {
         (0u64..).zip(&self.buckets).filter_map(|(at, bucket)| Some((at << self.shift, (*bucket)?)))
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub fn total(&self) -> Option<Bucket> {
         self.points().map(|(_, bucket)| bucket).reduce(Bucket::join)
     }

@@ -13,6 +13,7 @@ use crate::smoke::{Failure, Kind};
 const REPLAY: &str = "game.replay";
 const SAVE: &str = "before.save";
 const JOURNAL: &str = "journal.log";
+#[cfg(feature = "cli")]
 pub const FILES: [&str; 3] = [REPLAY, SAVE, JOURNAL];
 
 const JOURNAL_TICKS: u64 = 20;

@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::sync::mpsc;
 use std::thread;
 
+#[cfg(feature = "cli")]
 pub(super) use evidence::FILES as EVIDENCE_FILES;
 pub(super) use referee::first_affordable_tick;
 use serde::Serialize;
