@@ -41,7 +41,7 @@ fn shards_that_do_not_fit_are_refused() {
     folder.write("nim/scripts/more.lua", "");
     shard("--shard 2/2 --out edited");
     let results = read(&folder, "b/results.json");
-    folder.write("cut/results.json", &results[..results.len() / 2]);
+    folder.write("cut/results.json", &results[..results.find(r#""seed":6"#).unwrap()]);
     folder.write("stray/results.json", results.replace(r#""seed":6"#, r#""seed":60"#));
     for (arguments, words) in [
         ("a", "nobody played the seeds 4..6"),
