@@ -47,7 +47,7 @@ local function play_sound(draw, e)
   local source = world:get(e, "AmbientSound")
   local sound = source and source:sound()
   local notes = sound and TUNES[sound.files[1]]
-  if notes then
+  if sound and notes then
     draw.sound { id = e, notes = notes, every = sound.pause, volume = 0.04, wave = "sine" }
   end
 end

@@ -26,7 +26,7 @@ end
 local function draw_tiles(draw, viewer)
   local left, top, right, bottom = -LEAST_REACH, -LEAST_REACH, LEAST_REACH, LEAST_REACH
   for e, tile, at in world:query("Tile", "Position") do
-    local sprite = art.tile(draw, world:template(e))
+    local sprite = art.tile(draw, assert(world:template(e)))
     draw.stamp { sprite = sprite, x = at.x, y = at.y, rotation = 90 * tile.rotation, entity = e }
     left, right = math.min(left, at.x - 1), math.max(right, at.x + 1)
     top, bottom = math.min(top, at.y - 1), math.max(bottom, at.y + 1)
