@@ -8,11 +8,20 @@ local NAME, NAMED = squares.NAME, squares.NAMED
 
 local notation = {}
 
+---@type table<integer, string[]> By the squares from and to. Joining names anew was a tenth of a random game.
+local JOINED = {}
+for _, from in ipairs(squares.ALL) do
+  JOINED[from] = {}
+  for _, to in ipairs(squares.ALL) do
+    JOINED[from][to] = NAME[from] .. NAME[to]
+  end
+end
+
 ---@param move integer
 ---@return string
 function notation.uci(move)
   local from, to, promotion = Board.unpack(move)
-  return NAME[from] .. NAME[to] .. (promotion == 0 and "" or Board.LETTERS[promotion]:lower())
+  return promotion == 0 and JOINED[from][to] or JOINED[from][to] .. Board.LETTERS[promotion]:lower()
 end
 
 ---The move that a text spells, legal or not.

@@ -26,15 +26,33 @@ local function step_to(key)
   return type(key) == "string" and "." .. key or "[" .. errors.describe(key) .. "]"
 end
 
+---The quick answer for a table that is as it was.
+---@param t table
+---@param copy table
+---@param size integer
+---@return boolean
+local function is_copy(t, copy, size)
+  for key, value in next, t do
+    if not rawequal(copy[key], value) then
+      return false
+    end
+    size = size - 1
+  end
+  return size == 0
+end
+
 ---@param t table
 ---@return fun(): string?
 local function table_sentinel(t)
-  local copy, metatable = {}, debug.getmetatable(t)
+  local copy, size, metatable = {}, 0, debug.getmetatable(t)
   for key, value in next, t do
-    copy[key] = value
+    copy[key], size = value, size + 1
   end
   return function()
     local least = debug.getmetatable(t) ~= metatable and "" or nil
+    if is_copy(t, copy, size) then
+      return least
+    end
     for _, side in ipairs { copy, t } do
       for key in next, side do
         if not same(rawget(t, key), copy[key]) and (not least or step_to(key) < least) then
