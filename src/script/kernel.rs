@@ -41,6 +41,8 @@ pub struct Kernel {
     pub is_rerunning: Cell<bool>,
     pub(super) profiler: RefCell<Option<Rc<Profiler>>>,
     pub limits: Limits,
+    /// The limit on the Lua heap as mlua takes it, with the runtime's own share.
+    pub heap_limit: Cell<usize>,
     pub watchdog: Watchdog,
 }
 
@@ -100,10 +102,10 @@ impl Kernel {
     }
 
     fn recover(&self, lua: &Lua, is_outermost: bool) -> mlua::Result<Report> {
-        let limit = lua.set_memory_limit(lua.used_memory() + ROOM_FOR_A_REPORT)?;
+        lua.set_memory_limit(lua.used_memory() + ROOM_FOR_A_REPORT)?;
         let report =
             self.runtime().recover.call::<mlua::Value>(is_outermost).map(|report| Report::read(lua, &report));
-        lua.set_memory_limit(limit)?;
+        lua.set_memory_limit(self.heap_limit.get())?;
         report
     }
 

@@ -72,6 +72,7 @@ impl Vm {
             is_rerunning: Cell::new(false),
             profiler: RefCell::default(),
             limits: setup.limits,
+            heap_limit: Cell::new(0),
             watchdog: Watchdog::new(lua.state(), setup.limits.time).map_err(|error| failed(&error))?,
         });
         let vm = Self { lua, kernel, sources: Sources::default(), migrating: Vec::new(), is_loaded: false };
@@ -100,7 +101,8 @@ impl Vm {
         });
         // The runtime's own share is not the scripts' to pay for.
         let limit = setup.limits.memory.map_or(0, |limit| limit.saturating_add(lua.used_memory()));
-        lua.set_memory_limit(limit.min(isize::MAX as usize)).map(drop)
+        self.kernel.heap_limit.set(limit.min(isize::MAX as usize));
+        lua.set_memory_limit(self.kernel.heap_limit.get()).map(drop)
     }
 
     pub fn state(&self) -> Ref<'_, State> {

@@ -93,6 +93,20 @@ fn a_limit_too_small_to_load_in_is_an_error() {
 }
 
 #[test]
+fn an_error_in_a_nearly_full_heap_keeps_its_message_and_the_limit() {
+    let script = "local function dive(depth) return depth == 0 and error('sunk') or dive(depth - 1) + 1 end
+        return function(bytes) local ballast = {} for n = 1, bytes / 64 do ballast = { ballast } end dive(300) end";
+    let game = TempMod::of("", script);
+    let mut sim = Sim::new(&limited(&game, None, Some(1 << 20))).unwrap();
+    let outcomes: Vec<_> = (0..300)
+        .map(|step| sim.eval(&format!("require('game.main')({})", step << 13)).unwrap_err().to_string())
+        .collect();
+    assert!(outcomes.iter().all(|text| text.contains("sunk") || text.contains("memory limit")));
+    assert_mentions(&outcomes[0], &["sunk"]);
+    assert_mentions(&outcomes[299], &["memory limit"]);
+}
+
+#[test]
 fn endless_chains_and_recursions_end_in_an_error() {
     let cases = [
         ("tm.on('a', function() world:emit('a') end)", "world:emit('a')", "endless chain of events: `a`"),

@@ -12,6 +12,7 @@ local errors = require "errors"
 local frozen = require "frozen"
 local game = require "game"
 local hidden = require "hidden"
+local host = require "host"
 local inspection = require "inspection"
 local journal = require "journal"
 local messages = require "messages"
@@ -216,6 +217,8 @@ end
 ---@param problem any
 ---@return table
 local function describe_error(problem)
+  -- LuaJIT corrupts its stack if an allocation fails in a message handler. Recovery puts the limit back.
+  host.lift_memory_limit()
   local frames = errors.frames(MOST_FRAMES)
   local labels = {}
   for _, task in ipairs(running.tasks) do
