@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-use tidemill::content::{Diagnostic, Diagnostics};
+use tidemill::Diagnostics;
 
 static OUTPUT_FAILURE: OnceLock<io::Error> = OnceLock::new();
 
@@ -32,13 +32,6 @@ pub fn check_output() -> anyhow::Result<()> {
     match OUTPUT_FAILURE.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
         Some(error) => anyhow::bail!("cannot write to standard output: {error}"),
         None => Ok(()),
-    }
-}
-
-pub fn report(error: &anyhow::Error) {
-    match error.downcast_ref::<Diagnostics>() {
-        Some(diagnostics) => show(diagnostics),
-        None => show(&Diagnostic::new(format!("{error:#}")).into()),
     }
 }
 

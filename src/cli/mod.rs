@@ -33,6 +33,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use args::LimitArgs;
+use tidemill::{Diagnostic, Diagnostics};
+
+/// As clap has it.
+const BAD_USAGE: u8 = 2;
 
 /// A fast, deterministic game kernel: YAML declares entities, Lua defines components and systems.
 #[derive(Parser)]
@@ -74,8 +78,13 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// How a command ends. An error is shown on standard error, and the status is then 1.
+/// How a command ends. An error is shown on standard error, and the status is then 1, or 2 for bad usage.
 type Outcome = anyhow::Result<ExitCode>;
+
+/// A mistake on the command line that its parser could not see.
+fn bad_usage(message: impl Into<String>, help: Option<String>) -> anyhow::Error {
+    Diagnostics::from(Diagnostic::new(message).help(help).usage()).into()
+}
 
 pub fn main() -> ExitCode {
     let Cli { command, limits } = Cli::parse();
@@ -98,7 +107,9 @@ pub fn main() -> ExitCode {
         Command::Diff(diff) => diff.execute(),
     };
     outcome.and_then(|status| console::check_output().map(|()| status)).unwrap_or_else(|error| {
-        console::report(&error);
-        ExitCode::FAILURE
+        let errors: Diagnostics =
+            error.downcast().unwrap_or_else(|other| Diagnostic::new(format!("{other:#}")).into());
+        console::show(&errors);
+        if errors.0.iter().any(|error| error.is_usage) { BAD_USAGE.into() } else { ExitCode::FAILURE }
     })
 }

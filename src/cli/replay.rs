@@ -11,7 +11,7 @@ use tidemill::{Diagnostics, Options, Sim};
 
 use super::args::LimitArgs;
 use super::console::{say, tell};
-use super::destination::{check_apart, check_destination};
+use super::destination::check_files;
 use super::progress::Progress;
 use super::{Outcome, interrupt, summary};
 
@@ -49,12 +49,10 @@ pub struct ReplayCommand {
 
 impl ReplayCommand {
     pub fn execute(self, limits: &LimitArgs) -> Outcome {
-        [&self.save, &self.transcript].into_iter().flatten().try_for_each(|path| check_destination(path))?;
-        check_apart(&[
-            ("the replay", &Some(self.file.clone())),
-            ("--save", &self.save),
-            ("--transcript", &self.transcript),
-        ])?;
+        check_files(
+            &[("the replay", Some(&self.file))],
+            &[("--save", self.save.as_ref()), ("--transcript", self.transcript.as_ref())],
+        )?;
         let replay = Replay::load(&self.file)?;
         let (first, last) = (replay.first_tick(), replay.last_tick());
         let until = self.until.unwrap_or(last);
@@ -94,6 +92,7 @@ pub fn load(
 ) -> Result<Sim, Diagnostics> {
     let mods = if mods.is_empty() { &options.mods } else { mods }.to_vec();
     let sim = Sim::load(&Options { mods, limits: limits.limits(), ..options })
+        .map_err(Diagnostics::not_usage)
         .inspect_err(|_| tell("the replay's mods do not load; --mod names others"))?;
     if !replay.has_content_of(&sim) {
         tell("warning: the mods' files have changed since the replay was recorded");

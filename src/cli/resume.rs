@@ -28,7 +28,7 @@ pub fn resume(
             Err(_) if drop_unknown => tell(format_args!("dropped: the setting `{}`", pair.0.escape_debug())),
             Err(errors) => {
                 let note = "the save holds this setting; `--drop-unknown` loads the save without it";
-                return Err(errors.0.into_iter().map(|error| error.note(note)).collect());
+                return Err(errors.not_usage().0.into_iter().map(|error| error.note(note)).collect());
             }
         }
     }

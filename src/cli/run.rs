@@ -10,7 +10,7 @@ use tidemill::{Diagnostics, Options, Sim};
 
 use super::args::{LimitArgs, ModArgs};
 use super::console::{counted, say, show, tell};
-use super::destination::{check_apart, check_destination};
+use super::destination::check_files;
 use super::journal::JournalArgs;
 use super::players::PlayerArgs;
 use super::profile::Reporter;
@@ -99,7 +99,7 @@ impl Run {
     }
 
     pub fn execute_with(self, limits: &LimitArgs, profiler: Option<&Reporter>) -> Outcome {
-        self.check_files()?;
+        self.check_files(profiler)?;
         let commands = self.commands.as_deref().map(CommandFile::load).transpose()?;
         let mut sim = self.load(limits)?;
         self.journal.start(&mut sim)?;
@@ -155,28 +155,18 @@ impl Run {
         Ok(if is_faulty { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
-    /// Those that it reads or writes, each with its option.
-    pub fn files(&self) -> Vec<(&'static str, Option<PathBuf>)> {
-        vec![
-            ("--load", self.load.clone()),
-            ("--save", self.save.clone()),
-            ("--commands", self.commands.clone()),
-            ("--record", self.record.clone()),
-            ("--transcript", self.transcript.clone()),
-            ("--journal", self.journal.file()),
-        ]
-    }
-
-    fn check_files(&self) -> anyhow::Result<()> {
-        [&self.save, &self.record, &self.transcript]
-            .into_iter()
-            .flatten()
-            .try_for_each(|path| check_destination(path))?;
-        let files = self.files();
-        let files: Vec<_> = files.iter().map(|(role, path)| (*role, path)).collect();
-        // A run may save over the file that it loaded.
-        let (saves, others) = files.split_at(2);
-        saves.iter().try_for_each(|&save| check_apart(&[&[save], others].concat()))
+    fn check_files(&self, profiler: Option<&Reporter>) -> anyhow::Result<()> {
+        let (commands, journal) = (("--commands", self.commands.as_ref()), self.journal.file());
+        let mut written = vec![
+            ("--record", self.record.as_ref()),
+            ("--transcript", self.transcript.as_ref()),
+            ("--journal", journal.as_ref()),
+        ];
+        written.extend(profiler.into_iter().flat_map(Reporter::files));
+        check_files(&[commands, ("--load", self.load.as_ref())], &written)?;
+        // Only a save may replace the file that was loaded.
+        written.push(commands);
+        check_files(&written, &[("--save", self.save.as_ref())])
     }
 
     /// With the save's world, or with none yet.

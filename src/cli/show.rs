@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use clap::Args;
 use tidemill::Sim;
-use tidemill::content::{Catalog, Diagnostic, Diagnostics, Explained, Scenario, Template};
+use tidemill::content::{Catalog, Explained, Scenario, Template};
 use tidemill::schema::{Registry, Value, suggest};
 
-use super::Outcome;
 use super::args::{LimitArgs, ModArgs};
 use super::console::say;
+use super::{Outcome, bad_usage};
 
 /// Lines longer than this do not push the others' comments to the right.
 const WIDEST_ALIGNED: usize = 48;
@@ -47,10 +47,7 @@ impl Show {
                 if listing.0.is_empty() {
                     let names = catalog.scenarios.iter().map(|scenario| scenario.name.clone());
                     let help = suggest(id, catalog.ids.iter().map(Value::label).chain(names));
-                    return Err(Diagnostics::from(
-                        Diagnostic::new(format!("unknown template `{id}`")).help(help),
-                    )
-                    .into());
+                    return Err(bad_usage(format!("no template or scenario is named `{id}`"), help));
                 }
             }
         }

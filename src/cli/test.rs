@@ -2,13 +2,12 @@
 
 use std::process::ExitCode;
 
-use anyhow::bail;
 use clap::Args;
 use tidemill::{Options, Sim};
 
-use super::Outcome;
 use super::args::{LimitArgs, ModArgs};
 use super::console::{self, say, tell};
+use super::{Outcome, bad_usage};
 
 /// Run the tests in a mod's tests/ folder
 #[derive(Args)]
@@ -49,7 +48,7 @@ impl Test {
             }
         })?;
         match (passed + failed, &self.filter) {
-            (0, Some(filter)) => bail!("no test has `{filter}` in its name"),
+            (0, Some(filter)) => return Err(bad_usage(format!("no test has `{filter}` in its name"), None)),
             (0, None) => tell("the mod has no tests: they are tm.test(name, function) calls in tests/*.lua"),
             _ => {}
         }

@@ -17,6 +17,8 @@ pub struct Diagnostic {
     pub related: Vec<(Place, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// The mistake is in what the caller asked for, such as an unknown scenario, and not in content or a game.
+    pub is_usage: bool,
 }
 
 /// Everything that one operation found wrong. This is the library's error type.
@@ -34,6 +36,10 @@ impl Diagnostic {
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    pub fn usage(self) -> Self {
+        Self { is_usage: true, ..self }
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {
@@ -58,6 +64,12 @@ impl Diagnostics {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// The same errors, for options that came from a file rather than from the caller.
+    pub fn not_usage(mut self) -> Self {
+        self.0.iter_mut().for_each(|diagnostic| diagnostic.is_usage = false);
+        self
     }
 
     /// `value` if nothing is wrong.

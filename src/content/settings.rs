@@ -23,7 +23,8 @@ pub fn overridden(base: &Value, node: &Node) -> Value {
 
 /// `settings` after `--set key=text`. A key with dots reaches into a map.
 pub fn set(settings: &Value, key: &str, text: &str) -> Result<Value, Diagnostic> {
-    set_under(settings, key.trim(), text).map_err(|error| error.note(format!("in `--set {key}={text}`")))
+    set_under(settings, key.trim(), text)
+        .map_err(|error| error.note(format!("in `--set {key}={text}`")).usage())
 }
 
 /// `settings` in the form that Lua reads them in.

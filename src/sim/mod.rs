@@ -97,6 +97,7 @@ impl Sim {
             let help = suggest(wanted, names).unwrap_or_else(|| "these mods have no scenarios".into());
             return Err(Diagnostic::new(format!("unknown scenario `{}`", wanted.escape_debug()))
                 .help(help)
+                .usage()
                 .into());
         }
         Ok(scenario)

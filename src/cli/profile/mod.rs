@@ -12,12 +12,19 @@ use tidemill::profile::Detail;
 use super::Outcome;
 use super::args::LimitArgs;
 use super::console::{say, tell};
-use super::destination::{check_apart, check_destination};
+use super::destination::Role;
 use super::run::Run;
 
 const DEFAULT_TICKS: u64 = 1000;
 
 #[derive(Args)]
+#[command(
+    mut_arg("speed", |arg| arg.help("A multiple of real time, or `max` [default: max, unless --watch is given]")),
+    mut_arg("ticks", |arg| arg.help(format!(
+        "Stop after this many more ticks [default: {DEFAULT_TICKS}, or no limit with --players, --commands or --watch]"
+    ))),
+    mut_arg("json", |arg| arg.help("Print the report as one line of JSON, and then the line of `run --json`"))
+)]
 pub struct Profile {
     #[command(flatten)]
     run: Run,
@@ -49,18 +56,15 @@ pub struct Reporter {
 
 impl Profile {
     pub fn execute(self, limits: &LimitArgs) -> Outcome {
-        let Self { run, reporter } = self;
-        let (flame, trace) = (Some(reporter.flame.clone()), Some(reporter.trace.clone()));
-        check_destination(&reporter.flame)?;
-        check_destination(&reporter.trace)?;
-        for (role, path) in run.files() {
-            check_apart(&[("--flame", &flame), ("--trace", &trace), (role, &path)])?;
-        }
-        run.hurried(DEFAULT_TICKS).execute_with(limits, Some(&reporter))
+        self.run.hurried(DEFAULT_TICKS).execute_with(limits, Some(&self.reporter))
     }
 }
 
 impl Reporter {
+    pub fn files(&self) -> [Role<'_>; 2] {
+        [("--flame", Some(&self.flame)), ("--trace", Some(&self.trace))]
+    }
+
     pub fn start(&self, sim: &Sim) -> anyhow::Result<()> {
         Ok(sim.start_profiling(Detail::Lines)?)
     }

@@ -56,11 +56,7 @@ fn a_crash_is_the_last_record_of_its_file() {
 #[test]
 fn mistakes_are_named() {
     let folder = walker();
-    folder.fails(
-        "run m --ticks 1 --journal nowhere/a.log",
-        1,
-        &["cannot write the journal", "nowhere/a.log"],
-    );
+    folder.fails("run m --ticks 1 --journal nowhere/a.log", 1, &["cannot write `nowhere/a.log`"]);
     folder.fails("run m --ticks 1 --journal a.log --journal-component Positon", 1, &["`Position`"]);
     folder.fails("run m --ticks 1 --journal a.log --journal-event c_aded", 2, &["`c_added`"]);
     folder.fails("run m --ticks 1 --journal syslog://:1", 2, &["syslog://HOST:PORT"]);

@@ -55,5 +55,5 @@ fn tests_are_filtered_and_a_failure_has_its_line() {
     assert!(finished.stdout.contains("FAIL  sums") && finished.stdout.ends_with("2 passed, 1 failed\n"));
     assert!(finished.stderr.contains("sums.lua:2"), "{}", finished.stderr);
     assert!(folder.ok("test m bonfire").ends_with("1 passed, 0 failed\n"));
-    folder.fails("test m nothing", 1, &["no test has `nothing`"]);
+    folder.fails("test m nothing", 2, &["no test has `nothing`"]);
 }

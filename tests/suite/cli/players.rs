@@ -121,7 +121,7 @@ fn a_refused_or_malformed_command_is_reported_at_its_line() {
     }
     folder.write("c", take(1, 3) + &take(2, 1));
     folder.fails("run nim --commands c --set sticks=3", 1, &["c:2:", "the game is over"]);
-    folder.fails("run nim --commands c --record ./c", 1, &["the same file"]);
+    folder.fails("run nim --commands c --record ./c", 2, &["the same file"]);
     assert_eq!(fs::read_to_string(folder.path("c")).unwrap().lines().count(), 2);
 }
 

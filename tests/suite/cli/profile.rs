@@ -64,6 +64,12 @@ fn engines_are_timed_and_an_empty_run_is_reported() {
 
 #[test]
 fn its_files_overwrite_no_save() {
-    planted().fails("profile ants --save a --trace a", 1, &["--trace and --save are the same file"]);
+    planted().fails("profile ants --save a --trace a", 2, &["--trace and --save are the same file"]);
     planted().fails("profile ants --flame no/f.svg", 1, &["does not exist"]);
+}
+
+#[test]
+fn its_help_gives_its_own_defaults() {
+    let help = planted().ok("profile --help").split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_mentions(&help, &["where its time goes", "[default: max,", "[default: 1000,"]);
 }

@@ -37,7 +37,16 @@ fn bad_usage_has_the_status_two() {
     {
         folder.fails(&format!("run garden {flags}"), 2, &[flags.split(' ').next().unwrap()]);
     }
-    folder.fails("run garden --scenario defalt", 1, &["did you mean `default`?"]);
+    folder.ok("new m");
+    for (arguments, words) in [
+        ("run m --scenario defalt", "did you mean `default`?"),
+        ("check m --set wnid=2", "did you mean `wind`?"),
+        ("test m --set wind=high", "takes a number"),
+        ("run m --ticks 1 --save a --record ./a", "--record and --save are the same file"),
+        ("run m --ticks 1 --journal m/../a --save a", "--journal and --save are the same file"),
+    ] {
+        folder.fails(arguments, 2, &[words]);
+    }
 }
 
 #[test]
@@ -67,7 +76,7 @@ fn data_with_nowhere_to_go_is_dropped_only_on_request() {
 }
 
 #[test]
-fn a_save_with_no_folder_fails_before_the_run() {
+fn a_save_with_nowhere_to_go_fails_before_the_run() {
     Folder::with(&[]).fails("run garden --save nowhere/a", 1, &["`nowhere` does not exist"]);
 }
 

@@ -13,6 +13,6 @@ fn each_value_is_shown_with_its_origin() {
         line("max: 8").contains("more.yaml:2:33, changing") && line("max: 8").ends_with("beast.yaml:2:28")
     );
     assert!(line("regen: 0").ends_with("# default"));
-    folder.fails("show m baest", 1, &["did you mean `beast`?"]);
+    folder.fails("show m baest", 2, &["did you mean `beast`?"]);
     assert!(folder.ok("show garden default").contains("count: 10"));
 }
