@@ -60,7 +60,7 @@ fn mistakes_are_named() {
     folder.fails("run m --ticks 1 --journal a.log --journal-component Positon", 1, &["`Position`"]);
     folder.fails("run m --ticks 1 --journal a.log --journal-event c_aded", 2, &["`c_added`"]);
     folder.fails("run m --ticks 1 --journal syslog://:1", 2, &["syslog://HOST:PORT"]);
-    folder.fails("run m --ticks 1 --journal a --save a", 1, &["--journal", "--save"]);
+    folder.fails("run m --ticks 1 --journal a --save a", 2, &["--journal", "--save"]);
     folder.fails("log a.log --ticks 5..2", 2, &["10..20"]);
     folder.fails("log a.log", 1, &["cannot read `a.log`"]);
     folder.fails("log m/scripts/walker.lua", 1, &["not a journal"]);
