@@ -157,9 +157,7 @@ tm.system("keep_collectors", {
   ---@param collecting Collecting
   exit = function(collecting)
     for _, unit in ipairs(collecting.units) do
-      if world:alive(unit) then
-        world:despawn(unit)
-      end
+      world:despawn(unit)
     end
     collecting.units, collecting.surveyed = {}, false
   end,

@@ -26,7 +26,7 @@ end
 
 ---@param self Collector
 local function release_source(self)
-  local storage = self.claimed_from and world:get(self.claimed_from, "Storage")
+  local storage = world:get(self.claimed_from, "Storage")
   if storage then
     add_to(storage.outgoing, self.good, -self.claim)
   end
@@ -36,7 +36,7 @@ end
 ---@param self Collector
 local function release_claim(self)
   release_source(self)
-  local storage = self.promised_to and world:get(self.promised_to, "Storage")
+  local storage = world:get(self.promised_to, "Storage")
   if storage then
     add_to(storage.incoming, self.good, -self.claim)
   end
@@ -138,7 +138,7 @@ end
 ---@param self Collector
 ---@return Storage?
 local function home_store(self)
-  local storage = self.home and world:get(self.home, "Storage")
+  local storage = world:get(self.home, "Storage")
   return storage and storage:holder()
 end
 
@@ -194,7 +194,7 @@ local function pick_up(self)
   if store then
     stake_claim(self, store)
   end
-  local holder = self.claimed_from and world:get(self.claimed_from, "Storage")
+  local holder = world:get(self.claimed_from, "Storage")
   release_source(self)
   self.phase = "returning"
   world:get(self.entity, "Walker"):follow(self.ways[self.source].back)

@@ -34,7 +34,7 @@ end
 
 ---@param self FreeTrader
 local function trade(self)
-  local post = self.post and world:get(self.post, "TradePost")
+  local post = world:get(self.post, "TradePost")
   for _, offer in pairs(post and post.offers or {}) do
     ---@cast post -nil
     local amount = math.min(math.random(self.lot), post:volume(offer.good, offer.direction))

@@ -11,7 +11,7 @@ function Health:damage(amount)
   local e, left = self.entity, math.max(0, self.health - amount)
   self.health = left
   world:call(e, "damaged", { amount = amount, health = left })
-  if left == 0 and world:alive(e) then
+  if left == 0 then
     world:despawn(e)
   end
   return left

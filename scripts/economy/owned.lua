@@ -15,8 +15,7 @@ local owned = {}
 ---@return Faction?
 function owned.faction(e)
   local owner = world:get(e, "Owned")
-  local faction = owner and owner.faction
-  return faction and world:get(faction, "Faction")
+  return owner and world:get(owner.faction, "Faction")
 end
 
 ---The component `name` of the settlement that `e` belongs to, if there is one.
@@ -25,8 +24,7 @@ end
 ---@return any
 function owned.settlement(e, name)
   local owner = world:get(e, "Owned")
-  local settlement = owner and owner.settlement
-  return settlement and world:get(settlement, name)
+  return owner and world:get(owner.settlement, name)
 end
 
 ---The fields that give a new entity the same owners as `e`.

@@ -51,8 +51,11 @@ end
 function places.door(grid, x, y, width, height)
   local door_x, door_y, cheapest = nil, nil, math.huge
   for row = y - 1, y + height do
-    local beside = row >= y and row < y + height
-    for column = beside and x - 1 or x, beside and x + width or x + width - 1, beside and width + 1 or 1 do
+    local first, last, step = x, x + width - 1, 1
+    if row >= y and row < y + height then
+      first, last, step = x - 1, x + width, width + 1
+    end
+    for column = first, last, step do
       local cost = world:cost(grid, column, row)
       if cost > 0 and cost < cheapest then
         door_x, door_y, cheapest = column, row, cost

@@ -22,20 +22,42 @@ end
 local Producer = {}
 
 ---@param storage Storage
----@param line Line
----@return string? status What keeps the line from starting.
-local function obstacle(storage, line)
-  local produces, consumes = line.produces, line.consumes
-  for i = 1, #produces do
-    if storage:room(produces[i].good) < produces[i].amount then
-      return "inventory_full"
+---@param outputs Flow[]
+---@return boolean
+local function lacks_room(storage, outputs)
+  for i = 1, #outputs do
+    if storage:room(outputs[i].good) < outputs[i].amount then
+      return true
     end
   end
-  for i = 1, #consumes do
-    if storage:amount(consumes[i].good) < -consumes[i].amount then
-      return "waiting_for_res"
+  return false
+end
+
+---@param storage Storage
+---@param inputs Flow[]
+---@return boolean
+local function lacks_goods(storage, inputs)
+  for i = 1, #inputs do
+    if storage:amount(inputs[i].good) < -inputs[i].amount then
+      return true
     end
   end
+  return false
+end
+
+---@param self Producer
+---@return boolean
+local function is_worked_out(self)
+  for _, line in ipairs(self.lines) do
+    local status = self:line_status(line.id)
+    local is_idle = status == "waiting_for_res" or status == "inventory_full"
+    if
+      status == "producing" or is_idle and not lacks_goods(world:get(self.entity, "Storage"), line.consumes)
+    then
+      return false
+    end
+  end
+  return true
 end
 
 ---@param self Producer
@@ -85,9 +107,10 @@ function Producer:evaluate()
     local line = all[i]
     local run = self:run(line)
     if run.status == "waiting_for_res" or run.status == "inventory_full" then
-      local status = obstacle(storage, line)
-      if status then
-        run.status = status
+      if lacks_room(storage, line.produces) then
+        run.status = "inventory_full"
+      elseif lacks_goods(storage, line.consumes) then
+        run.status = "waiting_for_res"
       elseif not first or run.since < first_run.since then
         first, first_run = line, run
       end
@@ -112,7 +135,7 @@ function Producer:finish(line, run)
   end
   local is_mine = self.is_mine_for ~= nil
   world:get(e, "Storage"):create_all(produces)
-  if is_mine and self:status() == "waiting_for_res" then
+  if is_mine and not self.paused and is_worked_out(self) then
     self:pause()
     world:emit("mine_empty", { mine = e })
   end

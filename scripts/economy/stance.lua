@@ -49,8 +49,8 @@ end
 ---@param self Stance
 ---@return boolean going_on False once the target is gone or cannot be reached.
 local function press_attack(self)
-  local target, weapon, walker =
-    self.target, world:get(self.entity, "Weapon"), world:get(self.entity, "Walker")
+  local target = self.target
+  local weapon, walker = world:get(self.entity, "Weapon"), world:get(self.entity, "Walker")
   if not (target and weapon and world:has(target, "Position")) then
     return false
   elseif not weapon:reaches(target) then
@@ -65,10 +65,8 @@ end
 ---@param self Stance
 local function obey(self)
   local weapon = world:get(self.entity, "Weapon")
-  if
-    self.activity == "user_attack" and not press_attack(self)
-    or self.activity == "user_move" and not is_walking(self)
-  then
+  local carry_on = self.activity == "user_attack" and press_attack or is_walking
+  if not carry_on(self) then
     self.activity, self.target = "idle", nil
   elseif weapon and self.stance == "aggressive" then
     local enemy = enemies_near(self.entity, weapon.range, "Health")[1]

@@ -69,11 +69,10 @@ end
 
 ---The way to a cell next to `target`.
 ---@param target tm.Entity It has a Position.
----@param max_cost number?
 ---@return string? route
-function Walker:route_beside(target, max_cost)
+function Walker:route_beside(target)
   local x, y, width, height = places.footprint(target)
-  return self:route_to(x, y, { width = width, height = height, adjacent = true, max_cost = max_cost })
+  return self:route_to(x, y, { width = width, height = height, adjacent = true })
 end
 
 function Walker:stop()

@@ -27,7 +27,7 @@ local function step_to(t, tick)
   t.step(tick - world:tick())
 end
 
--- The original walks back a step less, into the far side of its building, and so unloads at 127.
+-- Unknown Horizons walks five steps out and four back, and unloads at 127. Here both ways end at the door.
 tm.test("oracle 11: a collector claims, walks five steps, works, returns and unloads", function(t)
   local home, collector = brickyard()
   local source = heap(8, 20)

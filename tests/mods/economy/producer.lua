@@ -140,6 +140,13 @@ tm.test("a mine pauses when its input runs out", function(t)
   t.equal({ storage:amount("bricks"), producer:status() }, { 2, "paused" })
 end)
 
+tm.test("a mine whose last batch fills its storage pauses too", function(t)
+  local mine = { Producer = { is_mine_for = "heap" }, Storage = { stock = { clay = 1, bricks = 9 } } }
+  local producer = spawn("brickyard", mine)
+  t.step(240)
+  t.equal(producer:status(), "paused")
+end)
+
 tm.test("a line of no time makes one batch a tick", function(t)
   local _, storage = workshop({ { produces = { { "a", 1 } }, time = 0 } }, { a = 1000 })
   t.step(5)
