@@ -78,6 +78,20 @@ test("islands: the sea is refused, and a hut is built and paid for", async (t) =
   await button(/^Hut #/).waitFor();
 });
 
+test("islands: an offer is made, changed and cleared", async (t) => {
+  const { press, button } = await play(t, "islands", "--players", "human,none");
+  await press("Slot 2: no offer");
+  for (const [choice, offer] of [
+    ["tools", "buy tools up to 0"],
+    ["Higher", "buy tools up to 10"],
+    ["Sell", "sell tools down to 10"],
+    ["Clear", "no offer"],
+  ]) {
+    await press(choice);
+    await button(`Slot 2: ${offer}`).waitFor();
+  }
+});
+
 test("garden: crops ripen", async (t) => {
   const { page, press, sees } = await play(t, "garden");
   await sees("#panel", "Seeds10");

@@ -1,20 +1,22 @@
--- Islands in the browser: the map, a settlement's stocks, the build menu and the standings.
+-- Islands in the browser: the map, a settlement's stocks and trade, the build menu and the standings.
 local tm = require "tidemill"
 local art = require "islands.view.art"
 local census = require "islands.census"
 local chart = require "islands.chart"
 local costs = require "islands.costs"
 local draw_terrain = require "islands.view.terrain"
+local draw_trade = require "islands.view.trade"
 local things = require "islands.view.things"
 local tools = require "islands.view.tools"
 local world = tm.world
 
 local SEA = "#1f6690"
+local GOODS_PER_ROW = 3
 local LEAST_SCALE_FOR_NAMES = 1.5
 
 local function aim_camera(draw, home)
-  local size, island =
-    world:resource("Chart"), home and world:get(world:get(home, "Settlement").island, "Island")
+  local size = world:resource("Chart")
+  local island = home and world:get(world:get(home, "Settlement").island, "Island")
   if island then
     local half = chart.TILE / 2 - 2
     draw.camera { x = island.x - half, y = island.y - half, width = 2 * half, height = 2 * half, fill = SEA }
@@ -51,7 +53,7 @@ local function draw_stocks(draw, faction, settlement)
   local rows = { { "gold", world:get(faction, "Faction"):gold() } }
   for good, amount in pairs(world:get(settlement, "Storage").stock) do
     local row = rows[#rows]
-    if #row == 6 then
+    if #row == 2 * GOODS_PER_ROW then
       row = {}
       rows[#rows + 1] = row
     end
@@ -120,5 +122,6 @@ tm.view(function(draw, viewer)
     draw_stocks(draw, faction, settlement)
     tools.offer(draw, viewer)
     draw_menu(draw, viewer, faction, settlement)
+    draw_trade(draw, viewer, settlement)
   end
 end)

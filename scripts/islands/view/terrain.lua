@@ -11,9 +11,10 @@ local LEAST_SCALE_FOR_TREES = 2.5
 ---@return number[]
 local function land_boxes(viewer)
   local chart, step, boxes = world:resource("Chart"), math.ceil(PIXELS_PER_SAMPLE / viewer.scale), {}
-  local left, right =
-    math.max(0, math.floor(viewer.left / step) * step), math.min(chart.width - 1, viewer.right)
-  for y = math.max(0, math.floor(viewer.top / step) * step), math.min(chart.height - 1, viewer.bottom), step do
+  local left = math.max(0, math.floor(viewer.left / step) * step)
+  local top = math.max(0, math.floor(viewer.top / step) * step)
+  local right, bottom = math.min(chart.width - 1, viewer.right), math.min(chart.height - 1, viewer.bottom)
+  for y = top, bottom, step do
     local start
     for x = left, right + step, step do
       local is_land = x <= right and world:cost("sea", x, y) == 0
@@ -36,13 +37,8 @@ local function cells_with(viewer, component, template)
   local points, left, top, right, bottom = {}, viewer.left, viewer.top, viewer.right, viewer.bottom
   for e, _, at in world:query(component, "Position") do
     local x, y = at.x, at.y
-    if
-      x > left
-      and x < right
-      and y > top
-      and y < bottom
-      and (not template or world:template(e) == template)
-    then
+    local is_in_view = x > left and x < right and y > top and y < bottom
+    if is_in_view and (not template or world:template(e) == template) then
       local n = #points
       points[n + 1], points[n + 2] = x, y
     end

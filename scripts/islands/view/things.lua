@@ -29,9 +29,8 @@ end
 ---@param e tm.Entity
 ---@return string
 local function color_of(viewer, e)
-  local collector = world:get(e, "Collector")
-  local owner = world:get(collector and collector.home or e, "Owned")
-  local seat = owner and owner.faction and world:get(owner.faction, "Seat")
+  local owner = world:get(e, "Owned")
+  local seat = owner and world:get(owner.faction, "Seat")
   return seat and viewer.players[seat.seat].color or NEUTRAL
 end
 
