@@ -46,7 +46,7 @@ end
 
 tm.on("deal", function(deal)
   local seller = deal.gold > 0 and world:get(deal.post, "Owned").faction or deal.partner
-  local seat = seller and world:get(seller, "Seat")
+  local seat = world:get(seller, "Seat")
   if seat then
     seat.sales = seat.sales + math.abs(deal.gold)
   end

@@ -51,8 +51,7 @@ end
 ---@param y number
 ---@return Island?
 function chart.island_at(x, y)
-  local island = world:resource("Chart").islands[chart.tile(x, y)]
-  return island and world:get(island, "Island")
+  return world:get(world:resource("Chart").islands[chart.tile(x, y)], "Island")
 end
 
 ---The islands of the eight tiles around a cell's own.

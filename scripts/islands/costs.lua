@@ -9,8 +9,7 @@ local costs = {}
 ---@param good Good
 ---@return Storage?
 local function purse(faction, settlement, good)
-  local holder = good == world:get(faction, "Faction").currency and faction or settlement
-  return holder and world:get(holder, "Storage")
+  return world:get(good == world:get(faction, "Faction").currency and faction or settlement, "Storage")
 end
 
 ---@param faction tm.Entity

@@ -3,6 +3,8 @@ local census = require "islands.census"
 local summary = require "islands.summary"
 local world = tm.world
 
+local MAX_MINUTES = 1e9
+
 ---@param reason string
 local function finish(reason)
   local scores, winners, best = {}, {}, -math.huge
@@ -29,7 +31,11 @@ tm.game {
 }
 
 tm.setup(function()
-  world:after(math.max(1, tm.ticks(tm.settings.minutes * 60)), nil, "time_is_up")
+  local minutes = tm.settings.minutes
+  if minutes <= 0 or minutes > MAX_MINUTES then
+    error(("setting minutes: it must be above 0 and at most %d, not %s"):format(MAX_MINUTES, minutes), 0)
+  end
+  world:after(math.max(1, tm.ticks(minutes * 60)), nil, "time_is_up")
 end)
 
 tm.on("time_is_up", function()

@@ -26,23 +26,24 @@ table.sort(OFFSETS, function(a, b)
   return a.y < b.y or a.y == b.y and a.x < b.x
 end)
 
-local lots = {}
+local lots = { SIZE = SIZE }
 
 ---The free lot of an island that is nearest to a point, and that `suits` accepts.
 ---@param island Island
 ---@param x number
 ---@param y number
----@param suits? fun(x: integer, y: integer): any
+---@param suits? fun(x: integer, y: integer, context: any): any
+---@param context any For `suits`, which so need not be a closure.
 ---@return integer? x
 ---@return integer? y
-function lots.near(island, x, y, suits)
+function lots.near(island, x, y, suits, context)
   local tile = chart.tile(island.x, island.y)
   local crossing_x = math.floor(x / ground.BLOCK + 0.5) * ground.BLOCK
   local crossing_y = math.floor(y / ground.BLOCK + 0.5) * ground.BLOCK
   for _, offset in ipairs(OFFSETS) do
     local lot_x, lot_y = crossing_x + offset.x, crossing_y + offset.y
     if chart.tile(lot_x, lot_y) == tile and ground.is_free(lot_x, lot_y, SIZE, SIZE) then
-      if not suits or suits(lot_x, lot_y) then
+      if not suits or suits(lot_x, lot_y, context) then
         return lot_x, lot_y
       end
     end
@@ -56,6 +57,21 @@ function lots.on_coast(x, y)
   return places.door("sea", x, y, SIZE, SIZE) ~= nil
 end
 
+---@param x integer
+---@param y integer
+---@param island Island
+---@return boolean
+local function suits_harbour(x, y, island)
+  local door_x, door_y = places.door("paving", x, y, SIZE, SIZE)
+  if not (door_x and door_y and lots.on_coast(x, y)) then
+    return false
+  end
+  -- A way dearer than this has left the streets, and buildings could close it.
+  local max_cost = 2 * (math.abs(door_x - island.x) + math.abs(door_y - island.y))
+  local options = { diagonal = false, max_cost = max_cost }
+  return world:path("paving", door_x, door_y, island.x, island.y, options) ~= nil
+end
+
 ---The lot on the coast nearest to a point, with a street that leads inland.
 ---@param island Island
 ---@param x number
@@ -63,23 +79,7 @@ end
 ---@return integer? x
 ---@return integer? y
 function lots.for_harbour(island, x, y)
-  return lots.near(island, x, y, function(lot_x, lot_y)
-    local door_x, door_y = places.door("paving", lot_x, lot_y, SIZE, SIZE)
-    if not (door_x and door_y) then
-      return nil
-    end
-    local length = math.abs(door_x - island.x) + math.abs(door_y - island.y)
-    -- A way dearer than this has left the streets, and buildings could close it.
-    return lots.on_coast(lot_x, lot_y)
-      and world:path(
-        "paving",
-        door_x,
-        door_y,
-        island.x,
-        island.y,
-        { diagonal = false, max_cost = 2 * length }
-      )
-  end)
+  return lots.near(island, x, y, suits_harbour, island)
 end
 
 return lots

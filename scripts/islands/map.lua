@@ -104,7 +104,7 @@ end
 tm.setup(function()
   local scale, seats, size = tm.settings.scale, world:resource("Seats"), world:resource("Chart")
   if scale < 1 or scale > MAX_SCALE or scale % 1 ~= 0 then
-    error(("the setting `scale` must be a whole number from 1 to %d, not %s"):format(MAX_SCALE, scale))
+    error(("setting scale: it must be a whole number from 1 to %d, not %s"):format(MAX_SCALE, scale), 0)
   end
   for seat = 1, world:seats() do
     seats.factions[seat] = world:spawn("player", { Seat = { seat = seat } })

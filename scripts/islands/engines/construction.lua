@@ -15,18 +15,28 @@ local PATIENCE = 3
 ---@field from integer
 ---@field every number?
 
+---@param step Step
+---@param houses integer
+---@return integer
+local function wanted(step, houses)
+  if houses < step.from then
+    return 0
+  end
+  return 1 + math.floor((houses - step.from) / (step.every or math.huge))
+end
+
 ---@param town Town
 ---@param kind string
 ---@return boolean
 local function can_afford(town, kind)
-  local price = assert(tm.templates[kind].buildingcosts)
-  return world:get(town.faction, "Faction"):gold() >= (price and price.gold or 0) + RESERVE_GOLD
+  local price = tm.templates[kind].buildingcosts or {}
+  return world:get(town.faction, "Faction"):gold() >= (price.gold or 0) + RESERVE_GOLD
     and costs.can_pay(town.faction, town.settlement, price)
 end
 
 ---@param town Town
 ---@param kind string
----@return Move?
+---@return tm.Move?
 local function try_to_build(town, kind)
   local move = siting(town, kind)
   if not move then
@@ -39,15 +49,13 @@ end
 ---Builds the first thing that the plan calls for at the town's size, and else a house.
 ---@param town Town
 ---@param strategy Strategy
----@return Move?
+---@return tm.Move?
 return function(town, strategy)
   local built, no_site_until = world:get(town.settlement, "Settlement").buildings, town.notes.no_site_until
   local houses, now, waiting = built.house or 0, world:tick(), 0
   for _, step in ipairs(strategy.plan) do
     local kind = step.kind
-    local wanted = houses >= step.from and 1 + math.floor((houses - step.from) / (step.every or math.huge))
-      or 0
-    if (built[kind] or 0) < wanted and (no_site_until[kind] or 0) <= now then
+    if (built[kind] or 0) < wanted(step, houses) and (no_site_until[kind] or 0) <= now then
       if can_afford(town, kind) then
         return try_to_build(town, kind)
       end

@@ -9,8 +9,6 @@ local world = tm.world
 local TICKS_BETWEEN_MOVES = 10
 local SECONDS_OF_REST = 4
 
----@alias Move { command: string, args: table }
-
 ---@class Strategy
 ---@field plan Step[] Most urgent first.
 ---@field houses integer The most on a home island.
@@ -31,7 +29,7 @@ local SECONDS_OF_REST = 4
 
 ---@param town Town
 ---@param strategy Strategy
----@return Move?
+---@return tm.Move?
 local function trade(town, strategy)
   local post = world:get(town.settlement, "TradePost")
   for slot, offer in ipairs(strategy.offers) do

@@ -13,7 +13,7 @@ local world = tm.world
 ---@param y integer
 ---@param width integer
 ---@param height integer
----@return Move
+---@return tm.Move
 local function sail_to(ship, x, y, width, height)
   local sea_x, sea_y = places.door("sea", x, y, width, height)
   return { command = "move", args = { ship = ship, x = sea_x, y = sea_y } }
@@ -22,7 +22,7 @@ end
 ---Sails for the first free island next to home, and there builds a harbour. A rival may get there first.
 ---@param town Town
 ---@param ship tm.Entity
----@return Move?
+---@return tm.Move?
 local function colonise(town, ship)
   local home = town.island
   for _, island in ipairs(chart.islands_around(home.x, home.y)) do
@@ -41,7 +41,7 @@ end
 ---From home to a rival's harbour nearby, and back.
 ---@param town Town
 ---@param ship tm.Entity
----@return Move?
+---@return tm.Move?
 local function ply(town, ship)
   if ships.port(ship) ~= town.settlement then
     return sail_to(ship, places.footprint(town.harbour))
@@ -57,7 +57,7 @@ end
 
 ---@param town Town
 ---@param kind string
----@return Move?
+---@return tm.Move?
 local function order(town, kind)
   local yard = world:nearest(town.island.x, town.island.y, chart.TILE / 2, "ShipProducer")
   if yard and chart.owns(town.seat, yard) and #world:get(yard, "ShipProducer").queue == 0 then
@@ -68,7 +68,7 @@ end
 ---Keeps the town's ships busy, and its fleet complete.
 ---@param town Town
 ---@param strategy Strategy
----@return Move?
+---@return tm.Move?
 return function(town, strategy)
   local settlement, afloat = world:get(town.settlement, "Settlement"), {}
   for _, ship in ipairs(settlement.ships) do

@@ -1,6 +1,7 @@
 -- Turns "a sawmill, please" into the next move towards one: a storehouse in reach, a road, or the sawmill.
 local tm = require "tidemill"
 local build_road = require "islands.commands.build_road"
+local chart = require "islands.chart"
 local lots = require "islands.lots"
 local places = require "economy.places"
 local world = tm.world
@@ -38,28 +39,44 @@ local function find_near(x, y, radius, kind, component)
   end
 end
 
-local function suits_woodcutter(x, y)
+local function has_trees(x, y)
   return not find_near(x, y, WOODCUTTERS_APART, "woodcutter", "Building")
     and #world:within(x, y, tm.templates.woodcutter.radius, "Tree") >= TREES_FOR_A_WOODCUTTER
 end
 
-local function suits_fishery(x, y)
-  return lots.on_coast(x, y) and not find_near(x, y, tm.templates.fishery.radius, "fishery", "Building")
+local function has_fish(x, y)
+  return not find_near(x, y, tm.templates.fishery.radius, "fishery", "Building")
 end
 
-local SUITS = { woodcutter = suits_woodcutter, fishery = suits_fishery }
+local HAS_WORK = { woodcutter = has_trees, fishery = has_fish }
 
----The road that a lot lacks, as arguments for `build_road`.
+---The road that a building would lack on a lot, as arguments for `build_road`. Fields need none.
 ---@param town Town
+---@param kind string
 ---@param x integer
 ---@param y integer
 ---@return RoadArgs?
-local function missing_road(town, x, y)
-  if not places.door("roads", x, y, 2, 2) then
-    local from_x, from_y = places.door("paving", x, y, 2, 2)
+local function missing_road(town, kind, x, y)
+  if not SERVED_BY[kind] and not places.door("roads", x, y, lots.SIZE, lots.SIZE) then
+    local from_x, from_y = places.door("paving", x, y, lots.SIZE, lots.SIZE)
     local to_x, to_y = places.door("roads", places.footprint(town.harbour))
     return { x = from_x or x, y = from_y or y, to_x = to_x or x, to_y = to_y or y }
   end
+end
+
+---@param x integer
+---@param y integer
+---@param wish { town: Town, kind: string }
+---@return boolean
+local function suits(x, y, wish)
+  local town, kind = wish.town, wish.kind
+  if tm.templates[kind].site == "coast" and not lots.on_coast(x, y) then
+    return false
+  elseif HAS_WORK[kind] and not HAS_WORK[kind](x, y) then
+    return false
+  end
+  local road = missing_road(town, kind, x, y)
+  return not road or build_road.check(town.seat, road)
 end
 
 ---@param town Town
@@ -69,14 +86,7 @@ end
 ---@return integer? x
 ---@return integer? y
 local function lot_for(town, kind, x, y)
-  local suits = SUITS[kind] or tm.templates[kind].site == "coast" and lots.on_coast
-  return lots.near(town.island, x, y, function(lot_x, lot_y)
-    if suits and not suits(lot_x, lot_y) then
-      return false
-    end
-    local road = not SERVED_BY[kind] and missing_road(town, lot_x, lot_y)
-    return not road or build_road.check(town.seat, road)
-  end)
+  return lots.near(town.island, x, y, suits, { town = town, kind = kind })
 end
 
 ---@param town Town
@@ -86,7 +96,7 @@ end
 local function site_for(town, kind)
   local template, island, harbour = tm.templates[kind], town.island, world:get(town.harbour, "Position")
   if template.site == "deposit" then
-    local deposit = find_near(island.x, island.y, 30, template.built_on, "Deposit")
+    local deposit = find_near(island.x, island.y, chart.TILE / 2, template.built_on, "Deposit")
     if deposit then
       local x, y = places.footprint(deposit)
       return x, y
@@ -96,19 +106,15 @@ local function site_for(town, kind)
     return lot_for(town, kind, harbour.x, harbour.y)
   end
   local quarter, dx, dy = QUARTERS[QUARTER_OF[kind] or "works"], harbour.x - island.x, harbour.y - island.y
-  return lot_for(
-    town,
-    kind,
-    island.x + quarter[1] * dx - quarter[2] * dy,
-    island.y + quarter[1] * dy + quarter[2] * dx
-  )
+  local ahead, aside = quarter[1], quarter[2]
+  return lot_for(town, kind, island.x + ahead * dx - aside * dy, island.y + ahead * dy + aside * dx)
 end
 
 ---@param town Town
 ---@param kind string
 ---@param x integer?
 ---@param y integer?
----@return Move?
+---@return tm.Move?
 local function move_towards(town, kind, x, y)
   if not (x and y) then
     return nil
@@ -123,7 +129,7 @@ local function move_towards(town, kind, x, y)
     local would_serve = server_x and (server_x - x) ^ 2 + (server_y - y) ^ 2 <= reach ^ 2
     return would_serve and move_towards(town, server, server_x, server_y) or nil
   end
-  local road = not SERVED_BY[kind] and missing_road(town, x, y)
+  local road = missing_road(town, kind, x, y)
   if road then
     return build_road.check(town.seat, road) and { command = "build_road", args = road } or nil
   end
@@ -132,7 +138,7 @@ end
 
 ---@param town Town
 ---@param kind string
----@return Move? move None if the island has no place for it.
+---@return tm.Move? move None if the island has no place for it.
 return function(town, kind)
   return move_towards(town, kind, site_for(town, kind))
 end

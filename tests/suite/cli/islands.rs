@@ -35,6 +35,14 @@ fn scale_multiplies_the_settlements() {
 }
 
 #[test]
+fn settings_out_of_range_are_refused() {
+    for (key, value) in [("minutes", "-5"), ("minutes", "1e300"), ("scale", "0"), ("scale", "1.5")] {
+        let command = format!("run islands --set {key}={value} --ticks 1");
+        Folder::with(&[]).fails(&command, 1, &[&format!("setting {key}: it must be")]);
+    }
+}
+
+#[test]
 fn each_invariant_catches_its_fault() {
     for (fault, invariant) in [
         ("storage:alter('boards', -1)", "goods are conserved"),
