@@ -70,25 +70,53 @@ local function way_to(self, source)
   return way
 end
 
+---@param holder Storage
+---@param good Good
+---@return integer
+local function unclaimed(holder, good)
+  return (holder.stock[good] or 0) - (holder.outgoing[good] or 0)
+end
+
+---@param store Storage
+---@param good Good
+---@return number
+local function unpromised_room(store, good)
+  return store:room(good) - (store.incoming[good] or 0)
+end
+
+---From 0 to 1.
+---@param held integer
+---@param room number
+---@return number
+local function fullness(held, room)
+  return held > 0 and held / (held + room) or 0
+end
+
 ---The best source of one good.
 ---@param self Collector
 ---@param want Want
+---@param store Storage
 ---@param to_beat number The rank of the best source so far; lower is better.
 ---@return tm.Entity? source
 ---@return number rank
-local function best_source(self, want, to_beat)
+local function best_source(self, want, store, to_beat)
   local good, sources, prefers = want.good, want.sources, self.prefers
   local best
   for i = 1, #sources do
+    local rank = want.distances[i]
+    if prefers == "nearest" and rank > to_beat then
+      break
+    end
     local storage = world:get(sources[i], "Storage")
     local holder = storage and storage:holder()
-    local free = holder and (holder.stock[good] or 0) - (holder.outgoing[good] or 0) or 0
+    local free = holder and unclaimed(holder, good) or 0
     if holder and free > 0 then
-      local rank = want.distances[i]
       if prefers == "random" then
         rank = math.random()
       elseif prefers == "fullest" then
-        rank = rank - PULL_OF_FULL_SOURCE * free / (free + holder:room(good))
+        -- Home counts too, or busy carts would top up what is plentiful and never fetch what has run out.
+        local at_home = fullness(store:amount(good), store:room(good))
+        rank = rank - PULL_OF_FULL_SOURCE * (fullness(free, holder:room(good)) - at_home)
       end
       if (rank < to_beat or rank == to_beat and not best) and way_to(self, sources[i]).there then
         best, to_beat = sources[i], rank
@@ -109,8 +137,8 @@ local function choose_job(self, wants, first, store)
   local best, best_good, best_rank = nil, "", math.huge
   for i = first, #wants do
     local good = wants[i].good
-    if wants[i].sources[1] and store:room(good) > (store.incoming[good] or 0) then
-      local source, rank = best_source(self, wants[i], best_rank)
+    if wants[i].sources[1] and unpromised_room(store, good) > 0 then
+      local source, rank = best_source(self, wants[i], store, best_rank)
       if source and (rank < best_rank or store:amount(good) < store:amount(best_good)) then
         best, best_good, best_rank = source, good, rank
       end
@@ -126,9 +154,8 @@ local function stake_claim(self, store)
   local good, storage = self.good, world:get(self.source, "Storage")
   local holder = storage and storage:holder()
   if holder then
-    local free = holder:amount(good) - (holder.outgoing[good] or 0)
-    local room = store:room(good) - (store.incoming[good] or 0)
-    local claim = math.max(0, math.min(free, room, world:get(self.entity, "Storage"):room(good)))
+    local can_carry = world:get(self.entity, "Storage"):room(good)
+    local claim = math.max(0, math.min(unclaimed(holder, good), unpromised_room(store, good), can_carry))
     self.claim, self.claimed_from, self.promised_to = claim, holder.entity, store.entity
     add_to(holder.outgoing, good, claim)
     add_to(store.incoming, good, claim)

@@ -85,6 +85,22 @@ tm.test("a collector may prefer the fullest source", function(t)
   t.equal(collector.source, full.entity)
 end)
 
+tm.test("one that prefers full sources fetches what has run out before what is plentiful", function(t)
+  world:add_grid("land", 40, 3, 1)
+  local town = world:spawn("town", { Storage = { stock = { tools = 28 } } })
+  local depot = world:spawn("depot", {
+    Position = { x = 0, y = 0 },
+    Owned = { faction = world:spawn("player"), settlement = town },
+    Collecting = { collectors = { picky_carrier = 1 }, radius = 20 },
+  })
+  local lines = { dig = { produces = { { "tools", 1 } } } }
+  local smithy = world:spawn("heap", { Position = { x = 5 }, Producer = { productionlines = lines } })
+  world:get(smithy, "Storage"):alter("tools", 20)
+  heap(9, 0):alter("bricks", 15)
+  t.step(1)
+  t.equal(world:get(world:get(depot, "Collecting").units[1], "Collector").good, "bricks")
+end)
+
 tm.test("a collector may choose at random", function(t)
   brickyard { aimless_carrier = 1 }
   local near, far = heap(4, 20), heap(6, 20)
