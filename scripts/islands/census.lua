@@ -21,8 +21,8 @@ function census.take()
   local by_seat, by_faction = {}, {}
   for seat, faction in ipairs(world:resource("Seats").factions) do
     local gold = world:get(faction, "Faction"):gold()
-    local score = math.floor(gold / GOLD_PER_POINT)
     local sales = world:get(faction, "Seat").sales
+    local score = sales + math.floor(gold / GOLD_PER_POINT)
     local holdings =
       { towns = {}, buildings = 0, units = 0, people = 0, gold = gold, sales = sales, score = score }
     for _, settlement in ipairs(world:get(faction, "Seat").settlements) do

@@ -1,8 +1,8 @@
--- Lives on sales: small towns with more workshops than they need, an early colony, and a fleet.
+-- Lives on sales: smaller towns with more workshops than they need, an early colony, and a fleet.
 local governor = require "islands.engines.governor"
 
 governor("trader", {
-  houses = 40,
+  houses = 48,
   colony_houses = 26,
   colonises_at = 2,
   fleet = { cog = 2, frigate = 1 },

@@ -1,4 +1,5 @@
 local tm = require "tidemill"
+local census = require "islands.census"
 local helpers = require "islands.tests.helpers"
 local lots = require "islands.lots"
 local places = require "economy.places"
@@ -39,7 +40,8 @@ tm.test("a cog carries goods between players, and gold goes the other way", func
   sail(t, us.cog, us.harbour)
   t.equal({ us.storage:amount("food"), them.storage:amount("tools") }, { 35, 46 })
   t.equal({ us.faction:gold(), them.faction:gold() }, { 5000 + 72 - 10, 5000 - 72 + 10 })
-  t.equal(world:get(us.faction.entity, "Seat").sales, 72)
+  local ours = census.take()[1]
+  t.equal({ ours.sales, ours.score }, { 72, 72 + math.floor(ours.gold / 20) })
 end)
 
 tm.test("orders reach only a player's own ships and settlements", function(t)
