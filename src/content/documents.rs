@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::node::{Body, Node};
@@ -51,6 +51,11 @@ impl Documents {
             sorter.attach_patch(node, owner);
         }
         (sorter.documents, sorter.errors.into_iter().collect())
+    }
+
+    /// The ids of all templates, unless a file that could not be read may define more.
+    pub(crate) fn template_ids(&self) -> Option<IndexSet<Value>> {
+        self.lost_names.is_empty().then(|| self.templates.keys().cloned().collect())
     }
 }
 

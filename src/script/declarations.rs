@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::reports::{Sources, mismatch_diagnostic, text_of};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::schema::{ComponentSchema, Context, Field, Fill, Kind, Range, Registry, Type, Value, conform};
@@ -12,11 +14,14 @@ const RESERVED_KEYS: [&str; 7] = ["id", "extends", "abstract", "components", "pa
 /// A mistake in a `kernel.Type`, and that type's site.
 pub type TypeMistake = (Diagnostic, Value);
 
+/// The ids that a default may name; `None` accepts any.
+type Templates<'a> = Option<&'a IndexSet<Value>>;
+
 /// Reads a `kernel.Type`. Whatever is mistaken is left out, so that the result can still be used.
-pub fn read_type(declared: &Value, mistakes: &mut Vec<TypeMistake>) -> Type {
+pub fn read_type(declared: &Value, templates: Templates<'_>, mistakes: &mut Vec<TypeMistake>) -> Type {
     let bound = |name, none| declared.field(name).as_number().unwrap_or(none);
     let mut range = Range { min: bound("min", Range::ALL.min), max: bound("max", Range::ALL.max) };
-    let mut inner = |name| Box::new(read_type(declared.field(name), mistakes));
+    let mut inner = |name| Box::new(read_type(declared.field(name), templates, mistakes));
     let mut complaint = None;
     let kind_name = declared.field("kind").as_text().unwrap_or_default();
     if kind_name == "int" {
@@ -36,7 +41,7 @@ pub fn read_type(declared: &Value, mistakes: &mut Vec<TypeMistake>) -> Type {
         "list" => Kind::List(inner("item")),
         "optional" => Kind::Optional(inner("item")),
         "map" => Kind::Map(inner("key"), inner("item")),
-        "record" => Kind::Record(read_fields(declared.field("fields"), mistakes)),
+        "record" => Kind::Record(read_fields(declared.field("fields"), templates, mistakes)),
         "enum" => Kind::Enum(declared.field("values").items().to_vec()),
         _ => Kind::Any,
     };
@@ -51,11 +56,7 @@ pub fn read_type(declared: &Value, mistakes: &mut Vec<TypeMistake>) -> Type {
         ty.kind = Kind::Any;
     }
     if !declared.field("default").is_nil() {
-        match conform(
-            &ty,
-            declared.field("default").clone(),
-            Context { fill: Fill::Defaults, templates: None },
-        ) {
+        match conform(&ty, declared.field("default").clone(), Context { fill: Fill::Defaults, templates }) {
             Ok(default) => ty.default = default,
             Err(found) => found.iter().for_each(|mismatch| report(mismatch_diagnostic("default", mismatch))),
         }
@@ -83,9 +84,11 @@ fn kind_complaint(kind: &Kind) -> Option<&'static str> {
     }
 }
 
-fn read_fields(fields: &Value, mistakes: &mut Vec<TypeMistake>) -> Vec<Field> {
-    let read =
-        |(name, declared): &(Value, Value)| Field { name: name_of(name), ty: read_type(declared, mistakes) };
+fn read_fields(fields: &Value, templates: Templates<'_>, mistakes: &mut Vec<TypeMistake>) -> Vec<Field> {
+    let read = |(name, declared): &(Value, Value)| Field {
+        name: name_of(name),
+        ty: read_type(declared, templates, mistakes),
+    };
     fields.entries().map(read).collect()
 }
 
@@ -93,7 +96,11 @@ fn name_of(name: &Value) -> Arc<str> {
     text_of(name).unwrap_or_default().into()
 }
 
-fn read_component(described: &Value, mistakes: &mut Vec<TypeMistake>) -> ComponentSchema {
+fn read_component(
+    described: &Value,
+    templates: Templates<'_>,
+    mistakes: &mut Vec<TypeMistake>,
+) -> ComponentSchema {
     let optional = |name| Some(described.field(name)).filter(|value| !value.is_nil());
     ComponentSchema {
         name: name_of(described.field("name")),
@@ -102,15 +109,16 @@ fn read_component(described: &Value, mistakes: &mut Vec<TypeMistake>) -> Compone
         is_resource: *described.field("is_resource") == Value::Bool(true),
         extends: optional("extends").map(name_of),
         requires: described.field("requires").items().iter().map(name_of).collect(),
-        config: read_fields(described.field("config"), mistakes),
-        state: read_fields(described.field("state"), mistakes),
-        constructed_from: optional("input").map(|input| read_type(input, mistakes)),
+        config: read_fields(described.field("config"), templates, mistakes),
+        state: read_fields(described.field("state"), templates, mistakes),
+        constructed_from: optional("input").map(|input| read_type(input, templates, mistakes)),
     }
 }
 
 /// Freezes what `entries.describe` returned. Smaller mistakes go to `errors` and leave a registry that can be used.
 pub fn freeze(
     described: &Value,
+    templates: Templates<'_>,
     sources: &Sources,
     errors: &mut Diagnostics,
 ) -> Result<Registry, Diagnostic> {
@@ -121,7 +129,7 @@ pub fn freeze(
     };
     let mut mistakes = Vec::new();
     let mut schemas: Vec<_> =
-        components.iter().map(|component| read_component(component, &mut mistakes)).collect();
+        components.iter().map(|component| read_component(component, templates, &mut mistakes)).collect();
     let mut properties = Vec::new();
     for property in described.field("properties").items() {
         let name = name_of(property.field("name"));
@@ -129,14 +137,19 @@ pub fn freeze(
             let message = format!("`{name}` has a meaning of its own in YAML, so it cannot be a property");
             mistakes.push((Diagnostic::new(message), property.field("site").clone()));
         } else {
-            properties.push(Field { name, ty: read_type(property.field("type"), &mut mistakes) });
+            properties.push(Field { name, ty: read_type(property.field("type"), templates, &mut mistakes) });
         }
     }
     errors.extend(mistakes.into_iter().map(|(mistake, site)| mistake.at(sources.line(&site))));
 
-    if let Some(extra) = schemas.get(Registry::MAX_COMPONENTS) {
-        let message = format!("there can be at most {} components and resources", Registry::MAX_COMPONENTS);
-        return Err(Diagnostic::new(message).at(sources.line(site_of(&extra.name))));
+    for resource in schemas.iter().filter(|schema| schema.is_resource) {
+        let context = Context { fill: Fill::Defaults, templates: None };
+        let missing = conform(&resource.fields_type(), Value::Map(Vec::new()), context).err();
+        errors.extend(missing.iter().flatten().map(|mismatch| {
+            mismatch_diagnostic(&resource.name, mismatch)
+                .at(sources.word(site_of(&resource.name), "required"))
+                .help("nothing gives a resource data, so its fields need defaults".to_owned())
+        }));
     }
     let is_large =
         |schema: &&ComponentSchema| schema.config.len().max(schema.state.len()) > ComponentSchema::MAX_FIELDS;

@@ -13,7 +13,7 @@ use super::watchdog::Halt;
 use super::{Setup, ffi};
 use crate::content::ModSet;
 use crate::journal::Event;
-use crate::schema::{ComponentId, EntityId, Fill, MAX_DEPTH, Type, conform, suggest};
+use crate::schema::{ComponentId, EntityId, Fill, Kind, MAX_DEPTH, Registry, Type, conform, suggest};
 
 struct Module<'a> {
     lua: &'a Lua,
@@ -43,7 +43,10 @@ fn component_ids(ids: Vec<u32>) -> Vec<ComponentId> {
 /// The type, and a mistake in its declaration.
 fn type_of(kernel: &Kernel, lua: &Lua, declared: &mlua::Value) -> (Type, Option<String>) {
     let mut mistakes = Vec::new();
-    let ty = read_type(&kernel.reader().read(lua, declared).unwrap_or_default(), &mut mistakes);
+    let ty = match kernel.reader().read(lua, declared) {
+        Ok(declared) => read_type(&declared, kernel.template_ids.get(), &mut mistakes),
+        Err(mismatch) => return (Kind::Any.into(), Some(mismatch.message)),
+    };
     (ty, mistakes.pop().map(|(mistake, _)| mistake.message))
 }
 
@@ -55,6 +58,7 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
     host.table.set("functions", ffi::table(lua)?)?;
     host.table.set("null", mlua::Value::NULL)?;
     host.table.set("max_depth", MAX_DEPTH)?;
+    host.table.set("max_components", Registry::MAX_COMPONENTS)?;
     host.table.set("strict", setup.strict)?;
     host.table.set("jit", setup.jit)?;
     host.table.set("tick_rate", mods.tick_rate)?;

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use mlua::{Function, IntoLuaMulti, Lua, Table};
 use rustc_hash::FxHashMap;
 
@@ -27,6 +28,8 @@ pub struct Kernel {
     pub state: RefCell<State>,
     pub registry: RefCell<Rc<Registry>>,
     pub catalog: OnceCell<Catalog>,
+    /// What a type's default may name, before there is a catalog. Unset if some YAML could not be read.
+    pub template_ids: OnceCell<IndexSet<Value>>,
     pub runtime: OnceCell<Runtime>,
     /// The override behind each config that an entity has to itself.
     pub overrides: RefCell<FxHashMap<Handle, Value>>,

@@ -1,13 +1,14 @@
 //! The stages of loading that need the VM. Each adds to `errors` and goes on as far as it can.
 
+use std::iter::successors;
 use std::rc::Rc;
 
 use super::Vm;
 use super::declarations::freeze;
-use super::reports::{mismatch_diagnostic, text_of};
+use super::reports::text_of;
 use super::rows::Problem;
-use crate::content::{Catalog, Diagnostic, Diagnostics, Place, Script, Template};
-use crate::schema::{ComponentId, Registry, Value};
+use crate::content::{Catalog, Diagnostic, Diagnostics, Documents, Place, Script, Template};
+use crate::schema::{ComponentId, Mismatch, Registry, Value};
 use crate::state::Prototype;
 use crate::store::{ArchetypeId, stride};
 
@@ -53,10 +54,15 @@ impl Vm {
     }
 
     /// Ends the declarations, and builds the views.
-    pub fn freeze(&mut self, errors: &mut Diagnostics) -> Result<Rc<Registry>, Diagnostics> {
-        let described = self.call("describe", ())?;
+    pub fn freeze(
+        &mut self,
+        yaml: &Documents,
+        errors: &mut Diagnostics,
+    ) -> Result<Rc<Registry>, Diagnostics> {
+        let described = self.read_declarations()?;
+        let templates = yaml.template_ids().map(|ids| self.kernel.template_ids.get_or_init(|| ids));
         let mut type_errors = Diagnostics::default();
-        let registry = Rc::new(freeze(&described, &self.sources, &mut type_errors)?);
+        let registry = Rc::new(freeze(&described, templates, &self.sources, &mut type_errors)?);
         let migrating =
             described.field("components").items().iter().filter(|c| *c.field("migrates") == true.into());
         self.migrating = migrating.filter_map(|component| text_of(component.field("name"))).collect();
@@ -78,6 +84,23 @@ impl Vm {
         self.link("link", layouts, type_errors.is_empty(), errors)?;
         errors.extend(type_errors.0);
         Ok(registry)
+    }
+
+    /// The declarations as plain data. What is not plain is blamed on the innermost one around it.
+    fn read_declarations(&self) -> Result<Value, Diagnostic> {
+        let described =
+            self.kernel.call(&self.lua, "describe", ()).map_err(|report| self.failure(&report))?;
+        self.kernel.reader().read(&self.lua, &described).map_err(
+            |Mismatch { path, message, help, .. }| {
+                let mut keys = path.0.iter();
+                let tables =
+                    successors(described.as_table().cloned(), |table| table.raw_get(keys.next()?).ok());
+                let sites = tables.filter_map(|table: mlua::Table| table.raw_get("site").ok());
+                let places = sites
+                    .filter_map(|site| self.sources.line(&self.kernel.reader().read(&self.lua, &site).ok()?));
+                Diagnostic::new(format!("in this declaration: {message}")).at(places.last()).help(help)
+            },
+        )
     }
 
     /// Generated code for mistaken declarations may not compile, which says nothing new unless all `is_sound`.
@@ -146,14 +169,8 @@ impl Vm {
     fn prepare_prototypes(&self, registry: &Registry, errors: &mut Diagnostics) -> Result<(), Diagnostics> {
         let mut found = Vec::new();
         for id in registry.ids() {
-            // A component that needs data has no default row, which is a mistake only in a resource.
+            // A component that needs data has no default row.
             let row = self.prototype(id, None, None)?;
-            if let (Err(Problem::Data(root, mismatches)), true) = (&row, registry.schema(id).is_resource) {
-                let help = "nothing gives a resource data, so its fields need defaults".to_owned();
-                found.extend(
-                    mismatches.iter().map(|mismatch| mismatch_diagnostic(root, mismatch).help(help.clone())),
-                );
-            }
             self.kernel.state.borrow_mut().prototypes.defaults.push(row.ok());
         }
         for (template, position) in self.catalog().templates.iter().zip(0..) {

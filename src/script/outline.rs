@@ -61,7 +61,7 @@ fn declared(described: &Value) -> Declared {
         doc: text(described.field("doc")),
         interval: described.field("interval").as_number().unwrap_or(1.0) as u64,
         query: texts(described.field("query")),
-        args: match read_type(described.field("args"), &mut Vec::new()).kind {
+        args: match read_type(described.field("args"), None, &mut Vec::new()).kind {
             Kind::Record(fields) => fields,
             _ => Vec::new(),
         },

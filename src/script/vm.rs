@@ -62,6 +62,7 @@ impl Vm {
         let kernel = Rc::new(Kernel {
             state: RefCell::new(State::new(setup.seed, setup.limits.memory.unwrap_or(usize::MAX))),
             registry: RefCell::default(),
+            template_ids: Default::default(),
             catalog: OnceCell::new(),
             runtime: OnceCell::new(),
             overrides: RefCell::default(),

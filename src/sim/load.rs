@@ -24,7 +24,7 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
     let mut stages = || {
         let failed = vm.run_scripts(&scripts, &mut errors)?;
         let mut later = Diagnostics::default();
-        let registry = vm.freeze(&mut later)?;
+        let registry = vm.freeze(&documents, &mut later)?;
         vm.check_plugins(&options.plugins, &mut later);
         let (catalog, mistakes) = Catalog::resolve(&documents, &registry);
         later.extend(mistakes.0);

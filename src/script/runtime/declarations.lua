@@ -15,6 +15,8 @@ local order = require "order"
 
 local declarations = { is_open = true }
 
+local MOST_COMPONENTS = host.max_components
+
 local HOLDER = {
   doc = "string",
   log = "string",
@@ -195,6 +197,11 @@ end
 ---@param spec table?
 function declarations.add(kind, name, spec)
   errors.expect(spec == nil or type(spec) == "table", "the declaration for tm." .. kind, "a table", spec)
+  if
+    (kind == "component" or kind == "resource") and #lists.component + #lists.resource >= MOST_COMPONENTS
+  then
+    errors.fail(("there can be at most %d components and resources"):format(MOST_COMPONENTS))
+  end
   local declaration = declarations.append(kind, name, spec or {})
   local first = named[full_name(kind, name)]
   if first then
@@ -235,7 +242,12 @@ function declarations.apply_patch()
     return false
   end
   local target = named[full_name(patch.kind, patch.name)]
-  if target then
+  if target and target.kind == "resource" and not target.site then
+    local details = { help = "keep your own data in a tm.resource", word = patch.name }
+    errors.report(patch.site, ("`%s` is the kernel's own, and cannot be patched"):format(patch.name), details)
+  elseif target then
+    -- The kernel's components have no line of their own to blame.
+    target.site = target.site or target.kind == "component" and patch.site or nil
     modules.current_mod = patch.mod
     patch.edit(target.spec)
     tidy(target, patch.site)

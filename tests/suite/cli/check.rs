@@ -35,6 +35,27 @@ fn a_tab_in_one_file_of_thirty_is_named() {
 }
 
 #[test]
+fn a_mistaken_declaration_has_its_line_though_nothing_uses_it() {
+    for (code, words) in [
+        ("tm.component('A', { state = { a = tm.template { default = 'wolff' } } })", "did you mean `wolf`?"),
+        ("tm.property('p', tm.list(tm.template(), { default = { 'wolff' } }))", "unknown template `wolff`"),
+        ("tm.command('c', { args = { a = tm.template { default = 'wolff' } } })", "unknown template `wolff`"),
+        ("tm.command('c', { args = { a = tm.any { default = print } } })", "found a function"),
+        ("tm.component('A', { state = { a = tm.any { default = print } } })", "found a function"),
+        ("local t = tm.int() for _ = 1, 99 do t = tm.list(t) end tm.property('p', t)", "more than 64 deep"),
+        ("tm.resource('R', { state = { a = tm.int { required = true } } })", "need defaults"),
+        ("tm.patch_component('tm.Game', function(spec) spec.state = {} end)", "cannot be patched"),
+        ("tm.patch_component('Position', function(spec) spec.state.x = nil end)", "must keep `x`"),
+        ("for n = 1, math.huge do tm.component('C' .. n) end", "at most 2048 components"),
+    ] {
+        let script = format!("local tm = require 'tidemill'\n{code}");
+        let folder = Folder::with(&[("m/scripts/a.lua", &script), ("m/entities/wolf.yaml", "id: wolf")]);
+        let errors = folder.fails("check m", 1, &["--> m/scripts/a.lua:2:", words]);
+        assert_eq!(errors.matches("error").count(), 1, "{errors}");
+    }
+}
+
+#[test]
 fn a_mod_is_a_folder_then_a_checkout_then_bundled() {
     let folder = Folder::with(&[]);
     assert!(folder.ok("show garden").contains("wheat"));
