@@ -72,6 +72,15 @@ pub fn children(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Refuses a pipe or a device, which could keep a reader waiting for ever.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    if fs::metadata(path)?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
 pub fn unreadable(path: &Path, reason: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot read {}: {reason}", path.display()))
 }
@@ -139,12 +148,8 @@ impl Reader {
     }
 
     fn bytes_of(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        // Opening a pipe would wait for ever.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
         let mut bytes = Vec::new();
-        let size = File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64;
+        let size = open_regular(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64;
         self.bytes += size;
         if size > MAX_FILE_BYTES {
             Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)))

@@ -8,7 +8,7 @@ use super::overlay::{Overlay, Slot, Target, kind_of};
 use super::resolver::Resolver;
 use super::traced::Traced;
 use super::{ComponentData, Diagnostic, Place};
-use crate::schema::{ComponentId, Fill, Kind, Type, Value, suggest};
+use crate::schema::{ComponentId, Fill, Kind, Registry, Type, Value, did_you_mean};
 
 const TEMPLATE_KEYS: [&str; 5] = ["id", "patch", "extends", "abstract", "components"];
 
@@ -41,6 +41,7 @@ impl Merged {
             if key.text() == "components" {
                 self.apply_components(resolver, node);
             } else if TEMPLATE_KEYS.contains(&key.text()) {
+                continue;
             } else if let Some(at) = declared.iter().position(|property| &*property.name == key.text()) {
                 let base = self.properties.get(&at).map(Arc::as_ref);
                 let target = Target { ty: &declared[at].ty, slot: Slot::Field, key, base };
@@ -59,16 +60,12 @@ impl Merged {
         resolver: &mut Resolver<'_>,
         node: &Node,
     ) -> BTreeMap<ComponentId, Node> {
-        let mut named: BTreeMap<ComponentId, (Node, Node)> = BTreeMap::new();
-        let errors_before = resolver.errors.len();
+        let (registry, errors_before) = (resolver.registry, resolver.errors.len());
+        let mut entries = Vec::new();
         for (key, node) in component_entries(node, &mut resolver.errors) {
-            match resolver.registry.find(key.text()).map(|id| (id, named.get(&id))) {
-                Some((_, Some((first, _)))) => {
-                    resolver.errors.push(given_twice(key.text(), &first.place, &key.place))
-                }
-                Some((id, None)) => drop(named.insert(id, (key, node))),
+            match registry.find(key.text()) {
+                Some(id) => entries.push((id, key, node)),
                 None => {
-                    let registry = resolver.registry;
                     let help =
                         resolver.may_suggest(registry.ids().len()).then(|| registry.suggest(key.text()));
                     let message = format!("unknown component `{}`", key.text().escape_debug());
@@ -76,18 +73,35 @@ impl Merged {
                 }
             }
         }
-        self.lacks_component |= resolver.errors.len() > errors_before;
-        for (&id, (key, node)) in &named {
-            let base = self.components.get(&id).map(Arc::as_ref);
-            if node.tag == Some(Tag::Remove) && node.is_blank() {
+        // Removals go first, so that one document can put a base in the place of its variant.
+        entries.sort_by_key(|(_, _, node)| !is_removal(node));
+        let mut named: BTreeMap<ComponentId, (Node, Node)> = BTreeMap::new();
+        for (id, key, node) in entries {
+            let id = self.meant(id, registry);
+            if let Some((first, _)) = named.get(&id) {
+                resolver.errors.push(given_twice(key.text(), &first.place, &key.place));
+                continue;
+            } else if is_removal(&node) {
                 self.components.remove(&id);
-            } else if base.is_none() || !node.is_empty() {
-                let target = Target { ty: resolver.registry.input_type(id), slot: Slot::Field, key, base };
+            }
+            named.insert(id, (key, node));
+        }
+        self.lacks_component |= resolver.errors.len() > errors_before;
+        for (&id, (key, node)) in named.iter().filter(|(_, (_, node))| !is_removal(node)) {
+            let base = self.components.get(&id).map(Arc::as_ref);
+            if base.is_none() || !node.is_empty() {
+                let target = Target { ty: registry.input_type(id), slot: Slot::Field, key, base };
                 let traced = Overlay { resolver, lacks_parent: self.lacks_parent }.apply(target, node);
                 self.components.insert(id, Arc::new(traced));
             }
         }
         named.into_iter().map(|(id, (_, node))| (id, node)).collect()
+    }
+
+    /// A base's name means the variant of it that the entity has, as it does in scripts.
+    fn meant(&self, id: ComponentId, registry: &Registry) -> ComponentId {
+        let variant = self.components.keys().find(|&&present| registry.answers_to(present, id));
+        variant.copied().filter(|_| !self.components.contains_key(&id)).unwrap_or(id)
     }
 
     /// One component's data, if it is valid. What will be spawned must also have its required fields.
@@ -139,8 +153,12 @@ impl Merged {
     }
 }
 
+fn is_removal(node: &Node) -> bool {
+    node.tag == Some(Tag::Remove) && node.is_blank()
+}
+
 /// What a component gets when only its name is written.
-pub fn no_data(ty: &Type) -> Value {
+fn no_data(ty: &Type) -> Value {
     match kind_of(ty) {
         Kind::Record(_) | Kind::Any if ty.default.is_nil() => Value::Map(Vec::new()),
         _ => ty.default_value(),
@@ -150,9 +168,10 @@ pub fn no_data(ty: &Type) -> Value {
 fn unknown_property(resolver: &mut Resolver<'_>, key: &Node) -> Diagnostic {
     let (name, registry) = (key.text(), resolver.registry);
     let known = registry.properties().iter().map(|property| &*property.name).chain(TEMPLATE_KEYS);
-    let close =
-        resolver.may_suggest(registry.properties().len()).then(|| suggest(name, known.chain(["scenario"])));
-    let help = match close.flatten().filter(|help| help.ends_with('?')) {
+    let close = resolver
+        .may_suggest(registry.properties().len())
+        .then(|| did_you_mean(name, known.chain(["scenario"])));
+    let help = match close.flatten() {
         _ if registry.find(name).is_some() => {
             format!("`{name}` is a component: indent it under `components:`")
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::node::{Body, Node};
+use super::node::{Body, Looks, Node, Scalar};
 use super::{Diagnostic, Place, SourceFile, yaml};
 use crate::schema::{Kind, Range};
 
@@ -37,6 +37,10 @@ impl Manifest {
             .collect();
         manifest.tick_rate =
             tick_rate.and_then(|node| node.read(Kind::Number(TICK_RATES), "tick_rate", errors)?.as_number());
+        let is_nan = |node: &Node| matches!(node.body, Body::Scalar(Scalar { looks: Looks::Float(n), .. }) if n.is_nan());
+        errors.extend(
+            settings.and_then(|node| node.find(&is_nan)).map(|nan| nan.error("a setting cannot be NaN")),
+        );
         match settings.map(|node| (node, &node.body)) {
             Some((node, _)) if node.has_tags() => {
                 errors.push(node.error("settings take no tags such as `!mul`"))

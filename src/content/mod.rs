@@ -41,7 +41,7 @@ pub use mods::{Mod, ModSet, Script};
 pub use source::{Place, SourceFile};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    files::{MAX_FILE_BYTES, MAX_FOLDER_ENTRIES, MAX_MOD_BYTES, children, unreadable},
+    files::{MAX_FILE_BYTES, MAX_FOLDER_ENTRIES, MAX_MOD_BYTES, children, open_regular, unreadable},
     node::{Body, Looks, Node, Scalar},
 };
 

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::gather::gather;
 use super::manifest::Manifest;
-use super::{Diagnostic, Diagnostics, SourceFile, scalar, settings};
-use crate::schema::{Kind, Value};
+use super::{Diagnostic, Diagnostics, SourceFile, settings};
+use crate::schema::Value;
 
 const DEFAULT_TICK_RATE: f64 = 20.0;
 
@@ -106,21 +106,21 @@ impl ModSet {
         errors: &mut Vec<Diagnostic>,
     ) {
         let mut rate_owner = None;
-        let mut declared: BTreeMap<String, (usize, Value, Value)> = BTreeMap::new();
+        // Each setting's value, and the mod that gave it.
+        let mut declared: BTreeMap<&str, (usize, Value)> = BTreeMap::new();
         for (at, manifest) in manifests.iter().enumerate() {
             if let Some(rate) = manifest.tick_rate.filter(|_| rate_owner.is_none_or(|o| self.outranks(at, o)))
             {
                 (self.tick_rate, rate_owner) = (rate, Some(at));
             }
             for (key, node) in &manifest.settings {
-                let key = scalar::read_key(key, &Kind::Text);
-                let (owner, _, value) = declared.entry(key.label()).or_insert((at, key, Value::Nil));
+                let (owner, value) = declared.entry(key.text()).or_insert((at, Value::Nil));
                 if self.outranks(at, *owner) {
                     (*owner, *value) = (at, settings::overridden(value, node));
                 }
             }
         }
-        let mut all = Value::map(declared.into_values().map(|(_, key, value)| (key, value)));
+        let mut all = Value::record(declared.into_iter().map(|(key, (_, value))| (key, value)));
         for (key, text) in overrides {
             match settings::set(&all, key, text) {
                 Ok(changed) => all = changed,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::node::given_twice;
-use super::{Diagnostic, Place, SourceFile};
+use super::{Diagnostic, Place, SourceFile, lookalike_at};
 use crate::schema::MAX_DEPTH;
 
 /// Well past the real limit, because this count also takes in the brackets of some unquoted text.
@@ -27,12 +27,11 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
     let mut prepared = Cow::Borrowed(&*file.text);
     let mut anchors = FxHashMap::default();
     let (mut depth, mut line_start) = (0, 0);
-    // The indentation of the line that opened the `|` or `>` text that is being skipped.
+    // While `|` or `>` text is being skipped, the column that it stands to the right of.
     let mut block_text = None;
     for line in file.text.split_inclusive('\n') {
         let offset = line_start;
         line_start += line.len();
-        let indent = line.len() - line.trim_start_matches([' ', '-']).len();
         if block_text
             .is_some_and(|outer| line.trim().is_empty() || line.bytes().take(outer + 1).all(|b| b == b' '))
         {
@@ -48,12 +47,8 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
         if line[..margin].contains('\t') && matches!(content.bytes().next(), None | Some(b'\n' | b'#')) {
             prepared.to_mut().replace_range(offset..offset + margin, &" ".repeat(margin));
         }
-        if let Some(at) = false_space(content) {
-            return Err(Diagnostic::new("this is a no-break space, which YAML does not take for a space")
-                .at(Place::of_char(file, offset + margin + at))
-                .help(
-                    "type a plain space; these come with text that was copied from a web page".to_owned(),
-                ));
+        if let Some(error) = false_space(content).and_then(|at| lookalike_at(file, offset + margin + at)) {
+            return Err(error);
         }
         let item_marks = content.as_bytes().chunks(2).take_while(|mark| matches!(mark, [b'-' | b'?', b' ']));
         if item_marks.count() > MAX_OPEN_BRACKETS {
@@ -69,7 +64,7 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
                 }
                 b'[' | b'{' => depth += 1,
                 b']' | b'}' => depth = depth.saturating_sub(1),
-                b'|' | b'>' if depth == 0 => block_text = Some(indent),
+                b'|' | b'>' if depth == 0 => block_text = Some(owner_column(line, at)),
                 b'&' if token.len() > 1 => {
                     if let Some(first) = anchors.insert(token, place()) {
                         let help = "give each anchor of a document its own name".to_owned();
@@ -85,6 +80,12 @@ pub fn prepare(file: &Arc<SourceFile>) -> Result<Cow<'_, str>, Diagnostic> {
         }
     }
     Ok(prepared)
+}
+
+/// The column of the key, or else of the `-`, that owns the block mark at `mark`.
+fn owner_column(line: &str, mark: usize) -> usize {
+    let key = line.len() - line.trim_start_matches([' ', '-']).len();
+    if line[key..mark].contains(':') { key } else { line[..key].rfind('-').unwrap_or(key.saturating_sub(1)) }
 }
 
 /// Where a line has a no-break space as indentation or after its key, which would silently make it all text.

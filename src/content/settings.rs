@@ -70,7 +70,8 @@ fn replacement(base: &Value, key: &str, text: &str) -> Result<Value, Diagnostic>
         (Value::List(_), Value::List(_)) | (Value::Map(_), Value::Map(_)) | (Value::Null, _) => {
             return Ok(value);
         }
-        (Value::Number(_), Value::Number(_)) | (Value::Bool(_), Value::Bool(_)) => return Ok(value),
+        (Value::Number(_), Value::Number(n)) if !n.is_nan() => return Ok(value),
+        (Value::Bool(_), Value::Bool(_)) => return Ok(value),
         (Value::List(_), _) => "a list, as in [a, b]".into(),
         (Value::Map(_), _) => "a map, as in {a: 1}".into(),
         _ => Type::from(kind_of(base)).to_string(),

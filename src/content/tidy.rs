@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::node::{Body, Node, Tag, given_twice};
+use super::node::{Body, Looks, Node, Tag, given_twice};
 use super::{Diagnostic, Place};
 use crate::schema::suggest;
 
@@ -28,7 +28,7 @@ fn tidy_map(entries: &mut Vec<(Node, Node)>, errors: &mut Vec<Diagnostic>) {
             errors.push(key.error("a key must be text or a number, with no tag"));
             return false;
         };
-        if &*name.text == "<<" {
+        if &*name.text == "<<" && name.looks != Looks::Quoted {
             for source in value.one_or_many() {
                 match &source.body {
                     Body::Map(entries) => merged.extend_from_slice(entries),

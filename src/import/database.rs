@@ -113,8 +113,11 @@ impl Database {
             Sources::Database(file) => (Some(file), Vec::new()),
             Sources::Dumps(dumps) => (None, dumps),
         };
-        let connection = connect(file.as_deref(), limits.memory)
-            .map_err(|error| unreadable(file.as_deref().unwrap_or("the dumps".as_ref()), error))?;
+        let connection =
+            connect(file.as_deref(), limits.memory).map_err(|error| match error.sqlite_error_code() {
+                Some(ErrorCode::OutOfMemory) => out_of_memory(),
+                _ => unreadable(file.as_deref().unwrap_or("the dumps".as_ref()), error),
+            })?;
         let mut database = Self {
             interrupt: connection.get_interrupt_handle(),
             connection: Arc::new(Mutex::new(connection)),
@@ -172,8 +175,11 @@ fn select(connection: &Connection, sql: &str, most_bytes: usize) -> Result<(Rows
     let columns: Vec<_> = statement.column_names().map(String::from).collect();
     let (mut cursor, mut rows, mut bytes) = (statement.raw_query(), Vec::new(), 0);
     while let Some(row) = cursor.next().map_err(failed)? {
-        let cells = (0..columns.len()).map(|column| row.get_ref(column).map(Cell::from));
-        let cells = cells.collect::<Result<Vec<_>, _>>().map_err(failed)?;
+        // Collecting would reserve spare room, which the limit does not count.
+        let mut cells = Vec::with_capacity(columns.len());
+        for column in 0..columns.len() {
+            cells.push(Cell::from(row.get_ref(column).map_err(failed)?));
+        }
         bytes +=
             size_of_val(&cells) + size_of_val(&cells[..]) + cells.iter().map(Cell::text_bytes).sum::<usize>();
         if bytes > most_bytes {

@@ -1,6 +1,6 @@
 //! Tells databases from SQL dumps, and runs the dumps.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::{Batch, Connection};
 
 use super::database::{Database, explain};
-use crate::content::{Diagnostic, Place, SourceFile, children, unreadable};
+use crate::content::{Diagnostic, Place, SourceFile, children, open_regular, unreadable};
 
 const DATABASE_HEADER: &[u8] = b"SQLite format 3\0";
 const MAX_DUMP_BYTES: u64 = 512 << 20;
@@ -53,12 +53,8 @@ fn dumps_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 }
 
 fn is_database(path: &Path) -> io::Result<bool> {
-    // Opening a pipe would wait for ever.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
     let mut header = Vec::new();
-    File::open(path)?.take(DATABASE_HEADER.len() as u64).read_to_end(&mut header)?;
+    open_regular(path)?.take(DATABASE_HEADER.len() as u64).read_to_end(&mut header)?;
     Ok(header == DATABASE_HEADER)
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexSet;
 
-use super::{EntityId, Field, Kind, MAX_INTEGER, Type, Value, suggest};
+use super::{EntityId, Field, Kind, MAX_INTEGER, Type, Value, did_you_mean, suggest};
 
 /// What to do about a record's missing fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,8 +95,7 @@ impl Checker<'_> {
             (Kind::Enum(values), value) => match values.iter().find(|v| v.key_order(&value).is_eq()) {
                 Some(known) => known.clone(),
                 None => {
-                    let help = suggest(&value.label(), values.iter().map(Value::label));
-                    let help = help.filter(|help| help.ends_with('?'));
+                    let help = did_you_mean(&value.label(), values.iter().map(Value::label));
                     self.report(format!("expected {ty}, found {}", value.describe()), help)
                 }
             },
@@ -156,17 +155,17 @@ impl Checker<'_> {
     }
 
     fn record(&mut self, fields: &[Field], record: Value) -> Value {
-        let mut given = vec![(Value::Nil, Value::Nil); fields.len()];
+        let mut given = vec![Value::Nil; fields.len()];
         for (key, value) in record.into_entries() {
-            match fields.binary_search_by(|field| Some(&*field.name).cmp(&key.as_text())) {
-                Ok(at) => given[at] = (key, value),
-                Err(_) => {
+            match Field::position(fields, &key) {
+                Some(at) => given[at] = value,
+                None => {
                     let help = suggest(&key.label(), fields.iter().map(|field| &field.name));
                     self.under(&key, true, |c| c.report(format!("unknown field `{}`", key.label()), help));
                 }
             }
         }
-        let checked = fields.iter().zip(given).map(|(field, (_, value))| {
+        let checked = fields.iter().zip(given).map(|(field, value)| {
             let key = Value::Text(field.name.clone());
             let value = if value.is_nil() {
                 self.missing(field, &key)

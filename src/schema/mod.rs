@@ -12,6 +12,6 @@ pub use component::{ComponentId, ComponentSchema};
 pub use conform::{Context, Fill, Mismatch, Path, conform};
 pub use entity::EntityId;
 pub use registry::{Registry, RegistryError, stable_order};
-pub use suggest::suggest;
+pub use suggest::{did_you_mean, suggest};
 pub use types::{Field, Kind, Range, Type};
 pub use value::{MAX_DEPTH, MAX_INTEGER, Value};

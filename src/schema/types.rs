@@ -51,6 +51,13 @@ pub struct Field {
     pub ty: Type,
 }
 
+impl Field {
+    /// Where the field that `key` names is among `fields`, which are in name order.
+    pub fn position(fields: &[Self], key: &Value) -> Option<usize> {
+        fields.binary_search_by(|field| Some(&*field.name).cmp(&key.as_text())).ok()
+    }
+}
+
 impl Range {
     pub const ALL: Self = Self { min: f64::NEG_INFINITY, max: f64::INFINITY };
 

@@ -127,9 +127,10 @@ impl Value {
         }
     }
 
-    /// Text as it is and anything else as displayed: how ids and keys appear in messages.
+    /// How ids and keys appear in messages: text without quotes and with nothing unprintable, all else as displayed.
     pub fn label(&self) -> String {
-        self.as_text().map_or_else(|| self.to_string(), |text| text.escape_debug().to_string())
+        let escaped = |text: &str| text.escape_debug().to_string().replace(r"\'", "'").replace(r#"\""#, "\"");
+        self.as_text().map_or_else(|| self.to_string(), escaped)
     }
 }
 

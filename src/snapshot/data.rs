@@ -45,7 +45,8 @@ pub struct ModStamp {
 pub struct Entities {
     /// Per slot: the generation of its entity or, if it is empty, of its next one.
     pub generations: Vec<u32>,
-    /// Per slot: [`Entities::EMPTY`], [`Entities::NO_TEMPLATE`], or 2 plus a position in `templates`.
+    /// Per slot: [`Entities::EMPTY`], [`Entities::NO_TEMPLATE`], or [`Entities::FIRST_TEMPLATE`] plus a
+    /// position in `templates`.
     pub kinds: Vec<u32>,
     /// Per slot: how many entities were created before this one; 0 if it is empty.
     pub births: Vec<u64>,
@@ -60,6 +61,7 @@ pub struct Entities {
 impl Entities {
     pub const EMPTY: u32 = 0;
     pub const NO_TEMPLATE: u32 = 1;
+    pub const FIRST_TEMPLATE: u32 = 2;
 
     /// The entity that lives in `slot`.
     pub fn id(&self, slot: u32) -> Option<EntityId> {
@@ -70,7 +72,7 @@ impl Entities {
     /// The position in `templates` of the template that the entity in `slot` came from.
     pub fn template_at(&self, slot: u32) -> Option<usize> {
         let kind = self.kinds.get((slot as usize).checked_sub(1)?)?;
-        (*kind as usize).checked_sub(2)
+        kind.checked_sub(Self::FIRST_TEMPLATE).map(|at| at as usize)
     }
 }
 

@@ -118,7 +118,8 @@ fn check_size(bytes: u64) -> io::Result<()> {
     Ok(())
 }
 
-/// The draft's name is fixed, so the next save takes over whatever a killed one left behind.
+/// The draft's name is fixed, so the next save takes over whatever a killed one left behind. The random names of
+/// `atomic-write-file` would leave a whole save's worth for each kill.
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     check_size(bytes.len() as u64)?;
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

@@ -1,4 +1,4 @@
-use super::{registry, resolve, resolve_mods};
+use super::{describe, registry, resolve, resolve_mods};
 
 const BEAST: &str = "id: beast\ncomponents:\n  Health: {max: 15, regen: 1}\n  Hungry:\n  Misc: {tags: [a], data: {x: 1, y: 2}}\n---\n";
 
@@ -20,6 +20,23 @@ fn a_child_merges_adjusts_and_removes() {
             resolve(&format!("{BEAST}id: wolf\nextends: beast\ncomponents: {{{given}}}")).template("wolf");
         assert!(wolf.contains(expected), "{given}: {wolf}");
     }
+}
+
+#[test]
+fn a_base_name_means_the_variant_that_was_inherited() {
+    const SHIP: &str = "id: ship\ncomponents: {ShipName: {name: a, prefix: p}}\n---\n";
+    for (given, expected) in [
+        ("Named: {name: b}", r#"ShipName {name: "b", prefix: "p"}"#),
+        ("Named: !remove", ""),
+        ("Named: {name: b}, ShipName: !remove", r#"Named {name: "b"}"#),
+    ] {
+        for (head, id) in [("id: boat\nextends: ship", "boat"), ("patch: ship", "ship")] {
+            assert_eq!(resolve(&format!("{SHIP}{head}\ncomponents: {{{given}}}")).template(id), expected);
+        }
+    }
+    resolve(&format!("{SHIP}patch: ship\ncomponents: [Named, ShipName]")).fails(&[("5:21", "given twice")]);
+    let yaml = format!("{SHIP}scenario: s\nspawn: {{template: ship, components: {{Named: {{name: b}}}}}}");
+    assert_eq!(describe(&resolve(&yaml).catalog.scenarios[0].spawns[0].overrides), r#"ShipName {name: "b"}"#);
 }
 
 #[test]
@@ -83,6 +100,8 @@ fn cycles_and_unknown_names_are_errors() {
     resolve("extends: a").fails(&[("1:10", "a -> a")]);
     resolve("id: wolf\n---\npatch: wolff").fails(&[("3:8", "did you mean `wolf`?")]);
     resolve("id: 7\n---\nextends: '7'").fails(&[("3:11", "different ids")]);
+    resolve("id: e\u{301}\n---\npatch: é").fails(&[("3:8", "accents are encoded differently")]);
+    resolve("id: it's\n---\npatch: its").fails(&[("3:8", "did you mean `it's`?")]);
 }
 
 #[test]

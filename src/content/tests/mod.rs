@@ -38,6 +38,10 @@ fn registry() -> Registry {
         ComponentSchema { requires: vec!["Health".into()], ..component("Hungry", Vec::new()) },
         component("Misc", misc),
         component("Named", vec![field("name", Type { required: true, ..Kind::Text.into() })]),
+        ComponentSchema {
+            extends: Some("Named".into()),
+            ..component("ShipName", vec![field("name", Kind::Text), field("prefix", Kind::Text)])
+        },
         ComponentSchema { constructed_from: Some(Kind::Any.into()), ..component("Free", Vec::new()) },
     ];
     let properties = vec![field("habitat", Kind::Text), field("size", with_default(Kind::Any, 1.0.into()))];

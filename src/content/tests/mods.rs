@@ -29,6 +29,7 @@ fn a_bad_manifest_is_located() {
         ("depends: [gardn]", "1:11", "did you mean `garden`?"),
         ("tick_rate: 0", "1:12", "expected a number from"),
         ("settings: [a]", "1:12", "expected a map"),
+        ("settings: {a: [.nan]}", "1:16", "NaN"),
         ("depends: [n]", "1:11", "m -> n -> m"),
     ] {
         let error = refusal(&[("m/mod.yaml", manifest), ("n/mod.yaml", "depends: [m]")]);

@@ -75,6 +75,10 @@ fn brackets_and_anchors_in_text_are_only_text() {
         "# {noise}\nid: a, &b, &b\nsize: ['{noise}', a &b, a &b]\nhabitat: |\n  &a {noise}\n\n  &a\ncomponents: [Health]"
     );
     assert_eq!(resolve(&yaml).template("a, &b, &b"), "Health {}");
+    for block in ["\n- |\n  &a\n  &a\n  \u{a0}", "\n  |\n  &a\n  &a", " {'<<': 1}"] {
+        assert_eq!(resolve(&format!("size:{block}\ncomponents: [Health]")).template("a"), "Health {}");
+    }
+    resolve("size:\n- a: |\n    x\n  b: &a 1\n  c: &a 2").fails(&[("5:6", "given twice")]);
 }
 
 #[test]

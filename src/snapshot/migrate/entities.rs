@@ -17,8 +17,8 @@ pub fn drop_orphans(snapshot: &mut Cow<'_, Snapshot>, catalog: &Catalog, losses:
     let mut new_kinds = vec![Ok(Entities::EMPTY), Ok(Entities::NO_TEMPLATE)];
     for template in std::mem::take(&mut entities.templates) {
         if catalog.ids.contains(&template.id) {
+            new_kinds.push(Ok(Entities::FIRST_TEMPLATE + entities.templates.len() as u32));
             entities.templates.push(template);
-            new_kinds.push(Ok(Entities::NO_TEMPLATE + entities.templates.len() as u32));
         } else {
             new_kinds.push(Err(format!("all that came from the template `{}`", template.id.label())));
         }

@@ -13,10 +13,6 @@ fn context<'a>(target: &Target<'a>, fill: Fill) -> Context<'a> {
     Context { fill, templates: Some(&target.catalog.ids) }
 }
 
-fn position(fields: &[Field], key: &Value) -> Option<usize> {
-    fields.binary_search_by(|field| Some(&*field.name).cmp(&key.as_text())).ok()
-}
-
 /// Whether the table can be restored as it is.
 pub fn already_fit(table: &Table, id: ComponentId, target: &Target<'_>) -> bool {
     let schema = target.registry.schema(id);
@@ -51,7 +47,7 @@ impl<'a> Rebuild<'a> {
         let schema = target.registry.schema(id);
         let mut types: Vec<_> = schema.state.iter().map(|field| field.ty.clone()).collect();
         for field in &old.fields {
-            if let Some(at) = position(&schema.state, &Value::Text(field.name.clone())) {
+            if let Some(at) = Field::position(&schema.state, &Value::Text(field.name.clone())) {
                 keep_nils(&mut types[at], &field.ty);
             }
         }
@@ -145,7 +141,7 @@ impl<'a> Rebuild<'a> {
     fn state_value(&self, at: usize, slot: u32, data: &Value, losses: &mut Losses) -> Value {
         let Field { name, ty } = &self.schema.state[at];
         let key = Value::Text(name.clone());
-        let was = position(&self.old.fields, &key).map(|at| &self.old.fields[at].ty);
+        let was = Field::position(&self.old.fields, &key).map(|at| &self.old.fields[at].ty);
         let kept = match (data.get(&key), was) {
             (Value::Nil, Some(was)) if was.allows_nil() && ty.allows_nil() && !data.is_nil() => {
                 Some(Value::Nil)
@@ -176,13 +172,13 @@ impl<'a> Rebuild<'a> {
         let whole = whole.filter(|_| !data.is_nil()).cloned();
         let mut kept = Vec::new();
         for (key, value) in data.into_entries() {
-            let was_state = position(&self.old.fields, &key).is_some();
+            let was_state = Field::position(&self.old.fields, &key).is_some();
             let overridden = self.old.override_of(slot).get(&key);
             // An input of `any` has room for every key, but none is meant for a field that was removed.
             let ty = input.child(&key).filter(|_| !was_state || matches!(input.kind, Kind::Record(_)));
             let value = match ty {
                 // A `construct` may take a key that is also the name of a state field.
-                _ if position(&self.schema.state, &key).is_some() => match input.child(&key) {
+                _ if Field::position(&self.schema.state, &key).is_some() => match input.child(&key) {
                     Some(_) if is_constructed && !overridden.is_nil() => overridden.clone(),
                     _ => continue,
                 },

@@ -190,8 +190,8 @@ fn runaway_sql_ends_at_the_limits() {
     let endless = "WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n)";
     let slow_function = "SELECT instr(printf('%.9000000c', 'a'), printf('%.4000000c', 'a') || 'b')";
     for (sql, limit, words) in [
-        (format!("{endless} SELECT count(*) FROM n"), "--time-limit 0.2", "time limit"),
-        (slow_function.into(), "--time-limit 0.2", "time limit"),
+        (format!("{endless} SELECT count(*) FROM n"), "--time-limit 0.5", "time limit"),
+        (slow_function.into(), "--time-limit 0.5", "time limit"),
         (format!("{endless} SELECT zeroblob(10000), id FROM n ORDER BY -id"), "--memory-limit 16", "memory"),
     ] {
         let arguments = format!("{IMPORT} {limit}");
@@ -202,4 +202,5 @@ fn runaway_sql_ends_at_the_limits() {
     }
     let rows = zoo_with(&format!("{endless} SELECT id FROM n"), "{id: $id}");
     fails_and_writes_nothing(&rows, &format!("{IMPORT} --memory-limit 4"), &["memory"]);
+    fails_and_writes_nothing(&zoo(), &format!("{IMPORT} --memory-limit 1KiB"), &["--memory-limit raises it"]);
 }

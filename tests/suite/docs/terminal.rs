@@ -93,7 +93,7 @@ fn fits(expected: &str, printed: &str) -> bool {
 
 /// A line's call of `tidemill`, up to any pipe or redirection.
 fn command(folder: &Folder, line: &str) -> Option<Command> {
-    let words = shlex::split(line.strip_prefix("tidemill ")?)?;
+    let words = shell_words::split(line.strip_prefix("tidemill ")?).ok()?;
     let mut command = folder.command("");
     command.args(words.iter().take_while(|word| !word.starts_with(['|', '>', '<', '&', ';'])));
     Some(command)
