@@ -33,8 +33,8 @@ fn check_writable(path: &Path) -> anyhow::Result<()> {
     let folder = folder_of(path);
     ensure!(folder.is_dir(), "the folder `{}` does not exist", folder.display());
     ensure!(!path.is_dir() && !path.to_string_lossy().ends_with(std::path::is_separator), "it is a folder");
-    // A device such as /dev/stdout, or a link, needs no room in its folder.
-    if !path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+    if !path.exists() {
+        // Only the kind of the error is kept, as its text names the probe.
         tempfile::tempfile_in(folder).map_err(|error| std::io::Error::from(error.kind()))?;
     }
     Ok(())

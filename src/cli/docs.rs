@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use clap::Args;
+use tidemill::Sim;
 use tidemill::reference::{self, MARK};
-use tidemill::{Options, Sim};
 
 use super::Outcome;
 use super::args::{LimitArgs, ModArgs};
@@ -37,18 +37,20 @@ pub struct Docs {
 
 impl Docs {
     pub fn execute(self, limits: &LimitArgs) -> Outcome {
-        let (options, home) = (self.mods.options(limits), Path::new(&self.mods.main));
+        let (sim, home) = (Sim::load(&self.mods.options(limits))?, Path::new(&self.mods.main));
+        // A folder that only has a bundled mod's name is left alone.
+        let is_own_folder = sim.mods().mods[sim.mods().main].folders == [home];
         match self.out {
-            None if home.is_dir() => equip(home, &options)?,
-            out => write_reference(&out.unwrap_or(FOLDER.into()), &options)?,
+            None if is_own_folder => equip(home, &sim)?,
+            out => write_reference(&out.unwrap_or(FOLDER.into()), &sim)?,
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
 /// Gives the mod in `home` its reference, and the editor settings that it lacks.
-pub fn equip(home: &Path, options: &Options) -> anyhow::Result<()> {
-    write_reference(&home.join(FOLDER), options)?;
+pub fn equip(home: &Path, sim: &Sim) -> anyhow::Result<()> {
+    write_reference(&home.join(FOLDER), sim)?;
     for (inner, text, needed) in EDITOR_SETTINGS {
         let path = home.join(inner);
         if !path.exists() {
@@ -64,8 +66,8 @@ pub fn equip(home: &Path, options: &Options) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn write_reference(out: &Path, options: &Options) -> anyhow::Result<()> {
-    let files = reference::files(&Sim::load(options)?)?;
+fn write_reference(out: &Path, sim: &Sim) -> anyhow::Result<()> {
+    let files = reference::files(sim)?;
     let files: Vec<_> = files.into_iter().map(|(inner, text)| (out.join(inner), text)).collect();
     if let Some((own, _)) = files.iter().find(|(path, _)| path.exists() && !is_generated(path)) {
         bail!("`{}` is not a generated file, so nothing was written; move it, or give --out", own.display());

@@ -26,6 +26,7 @@ mod smoke;
 mod summary;
 mod terminal;
 mod test;
+mod transcript;
 mod watch;
 
 use std::process::ExitCode;

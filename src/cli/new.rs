@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use tidemill::Options;
 use tidemill::content::{ModSet, bundled_files, bundled_names};
+use tidemill::{Options, Sim};
 
 use super::console::say;
 use super::{Outcome, docs};
@@ -37,7 +37,7 @@ pub struct New {
 
 impl New {
     pub fn execute(self) -> Outcome {
-        let shown = self.dir.display();
+        let shown = self.dir.display().to_string();
         ensure!(
             is_unused(&self.dir),
             "`{shown}` already exists and is not an empty folder; nothing was written"
@@ -62,8 +62,8 @@ impl New {
                 .with_context(|| format!("cannot write `{}`", path.display()))?;
             say(format_args!("created {}", path.display()));
         }
-        docs::equip(&self.dir, &Options::new(shown.to_string()))?;
-        let typed = if shown.to_string().contains(' ') { format!("\"{shown}\"") } else { shown.to_string() };
+        docs::equip(&self.dir, &Sim::load(&Options::new(&shown))?)?;
+        let typed = shell_words::quote(&shown);
         say(format_args!("\nTry it:\n  tidemill run {typed} --ticks 200\n  tidemill test {typed}"));
         Ok(ExitCode::SUCCESS)
     }

@@ -13,6 +13,7 @@ use super::args::LimitArgs;
 use super::console::{say, tell};
 use super::destination::check_files;
 use super::progress::Progress;
+use super::transcript::Transcript;
 use super::{Outcome, interrupt, summary};
 
 /// Play a recorded game again, and find the first tick that differs
@@ -60,8 +61,7 @@ impl ReplayCommand {
         let options =
             Options { strict: self.strict || replay.header.strict, jit: !self.no_jit, ..replay.options() };
         let mut game = replay.open(load(&replay, &self.mods, options, limits)?)?;
-        let transcript =
-            self.transcript.as_deref().map(|path| summary::Transcript::new(path, &game)).transpose()?;
+        let transcript = self.transcript.as_deref().map(|path| Transcript::new(path, &game)).transpose()?;
         interrupt::listen()?;
 
         let played = play(&replay, &mut game, until);

@@ -16,10 +16,10 @@ use super::players::PlayerArgs;
 use super::profile::Reporter;
 use super::progress::Progress;
 use super::session::Session;
-use super::summary::{self, Transcript};
 use super::terminal::Terminal;
+use super::transcript::Transcript;
 use super::watch::Watch;
-use super::{Outcome, interrupt, resume};
+use super::{Outcome, interrupt, resume, summary};
 
 /// Run a mod, until its game ends, Ctrl-C or a number of ticks
 #[derive(Args)]

@@ -21,8 +21,7 @@ pub fn render() -> String {
 fn paragraphs(item: &Item) -> Vec<String> {
     let (doc, heading) = (item.doc.join("\n"), |name| format!("### {}", code(name)));
     if let Some(signature) = item.signature() {
-        let results = item.slots("return").into_iter().map(|result| Slot { name: "", ..result });
-        let slots = item.slots("param").into_iter().chain(results);
+        let slots = item.slots("param").into_iter().chain(item.slots("return"));
         return vec![heading(signature), doc, rows("Parameter", slots)];
     } else if let Some(alias) = item.slots("alias").first() {
         return vec![heading(alias.name), format!("{}. {doc}", code(alias.ty))];

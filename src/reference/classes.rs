@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::annotated;
+use super::markdown::one_line;
 use crate::Sim;
 use crate::schema::{ComponentSchema, Field, Kind, Type, Value};
 use crate::sim::{Method, Outline};
@@ -79,7 +80,7 @@ fn field(name: &str, ty: &str, doc: &str) -> String {
     format!("---@field {} {ty}{}{doc}", key(name), if doc.is_empty() { "" } else { " # " })
 }
 
-pub fn lua_type(ty: &Type) -> String {
+fn lua_type(ty: &Type) -> String {
     match &ty.kind {
         Kind::Number(_) => "number".into(),
         Kind::Int(_) => "integer".into(),
@@ -131,8 +132,4 @@ fn key(name: &str) -> String {
 
 pub fn quoted(text: &str) -> String {
     format!("{text:?}")
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

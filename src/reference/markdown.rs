@@ -11,9 +11,13 @@ pub fn codes<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> String {
     texts.into_iter().map(|text| code(text.as_ref())).collect::<Vec<_>>().join(", ")
 }
 
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A mod's words on one line. Their `code` is kept, and they can open no tag, link or image.
 pub fn prose(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(text);
     let (pieces, mut shown) = (line.split('`').collect::<Vec<_>>(), String::new());
     for (position, piece) in pieces.iter().enumerate() {
         let is_code = position % 2 == 1 && position + 1 < pieces.len() && !piece.is_empty();

@@ -46,9 +46,12 @@ impl Folder {
         self.0.path().join(inner)
     }
 
+    /// In one step, so that a run with `--watch` never sees half a file.
     pub fn write(&self, inner: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(inner).parent().unwrap()).unwrap();
-        fs::write(self.path(inner), bytes).unwrap();
+        let draft = self.path(&format!("{inner}~"));
+        fs::write(&draft, bytes).unwrap();
+        fs::rename(draft, self.path(inner)).unwrap();
     }
 
     /// `arguments` are parted by spaces.

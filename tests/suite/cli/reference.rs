@@ -80,6 +80,13 @@ fn only_generated_files_are_replaced_or_removed() {
 }
 
 #[test]
+fn a_folder_that_only_has_a_bundled_mods_name_is_left_alone() {
+    let folder = Folder::with(&[("garden/photo.png", "")]);
+    folder.ok("docs garden");
+    assert!(folder.path("reference/api.md").exists() && !folder.path("garden/.luarc.json").exists());
+}
+
+#[test]
 fn shells_complete_commands_and_options() {
     let folder = Folder::with(&[]);
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
