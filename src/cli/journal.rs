@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use tidemill::journal::{Event, FileSink, Filter, Journal, SyslogSink};
+use tidemill::play::Game;
 use tidemill::{Diagnostic, Diagnostics, Sim};
 
 use super::Outcome;
@@ -53,11 +54,11 @@ impl JournalArgs {
         if let Some(Destination::File(path)) = &self.journal { Some(path.clone()) } else { None }
     }
 
-    pub fn start(&self, sim: &mut Sim) -> anyhow::Result<()> {
+    pub fn start(&self, game: &mut Game) -> anyhow::Result<()> {
         let Some(destination) = &self.journal else { return Ok(()) };
         let filter = Filter {
             events: self.journal_event.clone(),
-            components: known_components(sim, &self.journal_component)?,
+            components: known_components(game.sim(), &self.journal_component)?,
             systems: self.journal_system.clone(),
             entities: self.journal_entity.clone(),
             ids: self.journal_id.clone(),
@@ -71,14 +72,14 @@ impl JournalArgs {
         let mut journal = journal.with_context(|| format!("cannot write the journal to `{destination}`"))?;
         let context = journal.context_mut();
         context.user = self.journal_user.clone().unwrap_or(context.user.clone());
-        context.world = sim.options().scenario.clone().unwrap_or(context.world.clone());
-        sim.set_journal(journal.with_filter(filter));
+        context.world = game.sim().options().scenario.clone().unwrap_or(context.world.clone());
+        game.set_journal(journal.with_filter(filter));
         Ok(())
     }
 
     /// Reports records that were lost. In a file that is a failure, while a log service may come and go.
-    pub fn finish(&self, sim: &mut Sim, outcome: Outcome) -> Outcome {
-        let (Some(destination), Some(journal)) = (&self.journal, sim.take_journal()) else { return outcome };
+    pub fn finish(&self, game: &mut Game, outcome: Outcome) -> Outcome {
+        let (Some(destination), Some(journal)) = (&self.journal, game.take_journal()) else { return outcome };
         let delivery = journal.finish();
         if let Some(problem) = delivery.problem {
             let (lost, records) = (delivery.lost, counted(delivery.records as usize, "record", "records"));
@@ -98,7 +99,7 @@ pub fn known_components(sim: &Sim, names: &[String]) -> Result<Vec<String>, Diag
     let (registry, mut known) = (sim.registry(), Vec::new());
     for name in names {
         let unknown = || Diagnostic::new(format!("unknown component `{}`", name.escape_debug()));
-        let base = registry.find(name).ok_or_else(|| unknown().help(registry.suggest(name)))?;
+        let base = registry.find(name).ok_or_else(|| unknown().help(registry.suggest(name)).usage())?;
         known.extend(registry.variants(base).map(|id| registry.schema(id).name.to_string()));
     }
     Ok(known)

@@ -16,7 +16,7 @@ use tidemill::play::{Playback, Replay};
 
 use super::args::LimitArgs;
 use super::console::{counted, is_output_closed, say, tell};
-use super::{Outcome, journal, replay};
+use super::{Outcome, bad_usage, journal, replay};
 
 const REPLAY_MARK: &[u8] = b"\"tidemill_replay\"";
 /// Lines are printed in batches of this size.
@@ -110,6 +110,9 @@ impl Log {
         };
         let start = input.fill_buf().with_context(unreadable)?;
         if memchr::memmem::find(&start[..start.len().min(2 * REPLAY_MARK.len())], REPLAY_MARK).is_some() {
+            if self.file == *"-" {
+                return Err(bad_usage("a replay cannot be read from standard input: name its file", None));
+            }
             return self.play_again(limits, answer);
         }
         let (reader, mut answer) = (Reader::new(input).with_context(unreadable)?, answer.borrow_mut());

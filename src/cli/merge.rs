@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use clap::Args;
 use tidemill::smoke::{Results, merge};
 
-use super::Outcome;
 use super::smoke::OutputArgs;
+use super::{Outcome, bad_usage};
 
 /// Join the shards of a smoke run into the results that one run gives
 #[derive(Args)]
@@ -30,12 +29,10 @@ impl Merge {
             let file = if path.is_dir() { path.join(Results::FILE) } else { path.clone() };
             shards.push((path.display().to_string(), Results::load(&file)?));
             let folder = Path::new(".").join(&file).with_file_name("");
-            let is_output = self
-                .output
-                .out
-                .as_ref()
-                .is_some_and(|out| same_file::is_same_file(out, &folder).unwrap_or(false));
-            ensure!(!is_output, "--out would overwrite the shard `{}`", path.display());
+            let is_folder = |out| same_file::is_same_file(out, &folder).unwrap_or(false);
+            if self.output.out.as_ref().is_some_and(is_folder) {
+                return Err(bad_usage(format!("--out would overwrite the shard `{}`", path.display()), None));
+            }
             folders.push(folder);
         }
         let results = merge(shards)?;

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::ensure;
 use clap::Args;
 use tidemill::play::{Game, Playback, Replay};
 use tidemill::{Diagnostics, Options, Sim};
@@ -14,7 +13,7 @@ use super::console::{say, tell};
 use super::destination::check_files;
 use super::progress::Progress;
 use super::transcript::Transcript;
-use super::{Outcome, interrupt, summary};
+use super::{Outcome, bad_usage, interrupt, summary};
 
 /// Play a recorded game again, and find the first tick that differs
 #[derive(Args)]
@@ -57,7 +56,9 @@ impl ReplayCommand {
         let replay = Replay::load(&self.file)?;
         let (first, last) = (replay.first_tick(), replay.last_tick());
         let until = self.until.unwrap_or(last);
-        ensure!((first..=last).contains(&until), "the replay has the ticks {first} to {last}, not {until}");
+        if !(first..=last).contains(&until) {
+            return Err(bad_usage(format!("the replay has the ticks {first} to {last}, not {until}"), None));
+        }
         let options =
             Options { strict: self.strict || replay.header.strict, jit: !self.no_jit, ..replay.options() };
         let mut game = replay.open(load(&replay, &self.mods, options, limits)?)?;

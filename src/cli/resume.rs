@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tidemill::content::{Diagnostics, ModSet};
-use tidemill::snapshot::{Loss, Snapshot};
+use tidemill::snapshot::{Loss, SavedClocks, Snapshot};
 use tidemill::{Options, Sim};
 
 use super::console::tell;
@@ -14,7 +14,7 @@ pub fn resume(
     mut options: Options,
     seed: Option<u64>,
     drop_unknown: bool,
-) -> Result<Sim, Diagnostics> {
+) -> Result<(Sim, SavedClocks), Diagnostics> {
     let mut snapshot = Snapshot::load(path)?;
     let mut saved = snapshot.settings.clone();
     saved.retain(|(key, _)| options.settings.iter().all(|(given, _)| given != key));
@@ -42,5 +42,5 @@ pub fn resume(
     for dropped in sim.restore(&snapshot, if drop_unknown { Loss::Drop } else { Loss::Refuse })? {
         tell(format_args!("dropped: {dropped}"));
     }
-    Ok(sim)
+    Ok((sim, snapshot.clocks))
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use tidemill::play::{CommandFile, Game, Player, Series, Speed, Tally, Terms};
+use tidemill::snapshot::SavedClocks;
 use tidemill::{Diagnostics, Options, Sim};
 
 use super::args::{LimitArgs, ModArgs};
@@ -101,11 +102,16 @@ impl Run {
     pub fn execute_with(self, limits: &LimitArgs, profiler: Option<&Reporter>) -> Outcome {
         self.check_files(profiler)?;
         let commands = self.commands.as_deref().map(CommandFile::load).transpose()?;
-        let mut sim = self.load(limits)?;
-        self.journal.start(&mut sim)?;
+        let (sim, saved_clocks) = self.load(limits)?;
         let mut game = Game::new(sim, Terms { stops_at_faults: self.watch, ..self.players.terms() })?;
+        game.check_players(&self.players.players())?;
+        if let Some(clocks) = saved_clocks {
+            game.resume(&self.players.players())?;
+            game.resume_clocks(&clocks);
+        }
+        self.journal.start(&mut game)?;
         let outcome = self.play_all(&mut game, commands, profiler);
-        self.journal.finish(&mut game.into_sim(), outcome)
+        self.journal.finish(&mut game, outcome)
     }
 
     fn play_all(
@@ -118,11 +124,9 @@ impl Run {
         let series = Series { players: self.players.players(), seed: game.sim().options().seed, games };
         let mut transcript =
             self.transcript.as_deref().map(|path| Transcript::new(path, game)).transpose()?;
-        if self.load.is_some() {
-            game.resume(&series.players)
-        } else {
-            game.start(series.seed, &series.players)
-        }?;
+        if self.load.is_none() {
+            game.start(series.seed, &series.players)?;
+        }
         let mut session = self.session(game, commands)?;
         interrupt::listen()?;
         profiler.map_or(Ok(()), |profiler| profiler.start(game.sim()))?;
@@ -169,8 +173,8 @@ impl Run {
         check_files(&written, &[("--save", self.save.as_ref())])
     }
 
-    /// With the save's world, or with none yet.
-    fn load(&self, limits: &LimitArgs) -> Result<Sim, Diagnostics> {
+    /// With the save's world and clocks, or with none yet.
+    fn load(&self, limits: &LimitArgs) -> Result<(Sim, Option<SavedClocks>), Diagnostics> {
         let defaults = self.mods.options(limits);
         let options = Options {
             seed: self.seed.unwrap_or(defaults.seed),
@@ -180,8 +184,9 @@ impl Run {
             ..defaults
         };
         match &self.load {
-            Some(path) => resume::resume(path, options, self.seed, self.drop_unknown),
-            None => Sim::load(&options),
+            Some(path) => resume::resume(path, options, self.seed, self.drop_unknown)
+                .map(|(sim, clocks)| (sim, Some(clocks))),
+            None => Ok((Sim::load(&options)?, None)),
         }
     }
 
@@ -228,7 +233,7 @@ impl Run {
             game.sim().check_invariants()?;
         }
         if let Some(path) = &self.save {
-            game.sim().capture()?.save(path)?;
+            game.capture()?.save(path)?;
         }
         if let Some(left) = session.commands.as_ref().map(CommandFile::remaining).filter(|&left| left > 0) {
             tell(format_args!("the run ended with {} left", counted(left, "command", "commands")));

@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use tidemill::smoke::{Folder, Plan, Report, Results, Runner, Seeds, Shard, Sweep};
+use tidemill::smoke::{Folder, Plan, Report, Results, Runner, Seeds, Shard, Spent, Sweep};
 
 use super::args::{LimitArgs, ModArgs, duration};
 use super::console::{counted, say, show, tell};
@@ -100,8 +100,8 @@ impl Smoke {
             !interrupt::is_requested()
         });
         progress.clear();
-        if let Some(own_time) = played.as_ref().ok().filter(|_| !results.games.is_empty()) {
-            tell_time(started.elapsed(), *own_time, jobs.get().min(planned as usize));
+        if let Some(spent) = played.as_ref().ok().filter(|_| !results.games.is_empty()) {
+            tell_time(started.elapsed(), *spent, jobs.get().min(planned as usize));
         }
         if let Some(folder) = folder.as_ref().filter(|_| played.is_ok() && !results.failures().is_empty()) {
             // First, in case somebody will not wait for the evidence.
@@ -174,8 +174,11 @@ fn invocation() -> String {
     std::env::args_os().next().map_or("tidemill".into(), |program| program.to_string_lossy().into())
 }
 
-fn tell_time(elapsed: Duration, own_time: Duration, workers: usize) {
-    let share = 100.0 * own_time.div_duration_f64(elapsed) / workers as f64;
+fn tell_time(elapsed: Duration, spent: Spent, workers: usize) {
+    let [games, checks] =
+        [spent.games, spent.checks].map(|time| 100.0 * time.div_duration_f64(elapsed) / workers as f64);
     let workers = counted(workers, "worker", "workers");
-    tell(format_args!("{elapsed:.2?} on {workers}, {share:.0}% of it in the games' setup and ticks"));
+    tell(format_args!(
+        "{elapsed:.2?} on {workers}: {games:.0}% in the games' setup and ticks, {checks:.0}% in checking them"
+    ));
 }

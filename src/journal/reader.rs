@@ -41,6 +41,22 @@ pub struct Reader<'a> {
     line: Vec<u8>,
 }
 
+/// The text format gives an id only when its entity is created. This holds the creation index and the id of the
+/// wanted ones, by slot.
+#[derive(Default)]
+struct KnownIds(rustc_hash::FxHashMap<u64, (u64, u64)>);
+
+impl KnownIds {
+    fn complete(&mut self, entry: &mut Entry<'_>, wanted: &[u64]) {
+        let (Some(slot), Some(entity)) = (entry.slot, entry.entity) else { return };
+        match entry.id {
+            Some(id) if wanted.contains(&id) => _ = self.0.insert(slot, (entity, id)),
+            Some(_) => _ = self.0.remove(&slot),
+            None => entry.id = self.0.get(&slot).filter(|(known, _)| *known == entity).map(|(_, id)| *id),
+        }
+    }
+}
+
 impl<'a> Reader<'a> {
     pub fn new(input: impl Read + 'a) -> io::Result<Self> {
         let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
@@ -59,10 +75,9 @@ impl<'a> Reader<'a> {
         mut visit: impl FnMut(&Entry<'_>) -> ControlFlow<()>,
     ) -> Result<Damage, ReadError> {
         let (mut damage, mut has_records) = (Damage::default(), false);
-        // The text format gives an id only when the entity is created. These are the wanted ones, by slot.
-        let mut known_ids = rustc_hash::FxHashMap::default();
+        let mut known_ids = KnownIds::default();
         for number in 1.. {
-            let is_whole = match self.read_line() {
+            let is_whole = match self.read_line(has_records) {
                 Ok(true) => true,
                 Ok(false) if self.line.is_empty() => break,
                 Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error.into()),
@@ -73,13 +88,7 @@ impl<'a> Reader<'a> {
             match Entry::parse(line).filter(|_| is_whole || line.starts_with('{')) {
                 Some(mut entry) => {
                     has_records = true;
-                    if entry.id.is_some_and(|id| filter.ids.contains(&id)) {
-                        known_ids.insert(entry.slot, (entry.entity, entry.id));
-                    } else if entry.id.is_some() {
-                        known_ids.remove(&entry.slot);
-                    } else if let Some(&(entity, id)) = known_ids.get(&entry.slot) {
-                        entry.id = id.filter(|_| entity == entry.entity);
-                    }
+                    known_ids.complete(&mut entry, &filter.ids);
                     if filter.matches_entry(&entry) && visit(&entry).is_break() {
                         break;
                     }
@@ -110,12 +119,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns whether the line has its end. One that is too long reads as a short one that is no record.
-    fn read_line(&mut self) -> io::Result<bool> {
+    fn read_line(&mut self, has_records: bool) -> io::Result<bool> {
         self.line.clear();
         let length = self.input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.line)?;
         if length as u64 == MAX_LINE_BYTES && !self.line.ends_with(b"\n") {
-            self.input.skip_until(b'\n')?;
-            self.line = b"?\n".into();
+            self.line = b"?".into();
+            // A file of another kind, or a device, may never end its line.
+            if has_records {
+                self.input.skip_until(b'\n')?;
+                self.line.push(b'\n');
+            }
         }
         Ok(self.line.ends_with(b"\n"))
     }

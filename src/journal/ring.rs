@@ -32,6 +32,14 @@ struct Kept {
     bytes: usize,
 }
 
+impl Kept {
+    fn record(&self) -> Record<'_> {
+        let &Self { time, tick, index, event, entity, .. } = self;
+        let Self { context, row, details, cause, .. } = self;
+        Record { time, tick, index, context, event, entity, row: row.as_ref(), details, cause }
+    }
+}
+
 impl Ring {
     /// Keeps the last `capacity` records, or fewer if their values pass 64 MiB.
     pub fn new(capacity: usize) -> Self {
@@ -40,21 +48,20 @@ impl Ring {
 
     /// Visits the records, oldest first.
     pub fn for_each(&self, mut visit: impl FnMut(&Record<'_>)) {
-        for kept in &self.shelf().records {
-            let &Kept { time, tick, index, event, entity, .. } = kept;
-            let Kept { context, row, details, cause, .. } = kept;
-            visit(&Record { time, tick, index, context, event, entity, row: row.as_ref(), details, cause });
-        }
+        self.shelf().records.iter().for_each(|kept| visit(&kept.record()));
     }
 
     /// The records that pass `filter`, as a journal file would hold them.
     pub fn lines(&self, format: Format, filter: &Filter) -> String {
-        let (mut formatter, mut lines) = (Formatter::new(format), Vec::new());
-        self.for_each(|record| {
-            if filter.matches(record) {
-                formatter.write(&mut lines, record);
-            }
-        });
+        self.last_lines(format, filter, usize::MAX)
+    }
+
+    /// As [`Ring::lines`], for no more than the last `most`.
+    pub fn last_lines(&self, format: Format, filter: &Filter, most: usize) -> String {
+        let (shelf, mut formatter, mut lines) = (self.shelf(), Formatter::new(format), Vec::new());
+        let newest_first = shelf.records.iter().rev().map(Kept::record);
+        let wanted: Vec<_> = newest_first.filter(|record| filter.matches(record)).take(most).collect();
+        wanted.iter().rev().for_each(|record| formatter.write(&mut lines, record));
         String::from_utf8_lossy(&lines).into()
     }
 

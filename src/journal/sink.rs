@@ -25,17 +25,3 @@ pub struct Delivery {
     /// The first thing that went wrong.
     pub problem: Option<String>,
 }
-
-impl<S: Sink + ?Sized> Sink for Box<S> {
-    fn write(&mut self, record: &Record<'_>) {
-        (**self).write(record);
-    }
-
-    fn flush(&mut self) {
-        (**self).flush();
-    }
-
-    fn finish(&mut self) -> Delivery {
-        (**self).finish()
-    }
-}

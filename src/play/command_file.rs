@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::unique_keys::UniqueKeys;
 use super::{Command, Game, Player, Seat, Standing, Step, from_json, json};
 use crate::content::{Diagnostic, Diagnostics, Place};
 
@@ -66,6 +67,7 @@ impl CommandFile {
         let read = |place| {
             let Line { seat: Whole(seat), command, args, tick } = json::parse(&place)
                 .map_err(|e| if e.help.is_some() { e } else { e.help(FORM.to_owned()) })?;
+            json::parse::<UniqueKeys>(&place)?;
             let args = if let Some(Args::Fields(fields)) = args { fields } else { Map::new() };
             let command = Command { seat, name: command, args: from_json(&Json::Object(args)) };
             // No command is applied before the first tick.

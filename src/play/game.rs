@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::history::Checkpoint;
 use super::player::{Computer, Mind};
@@ -9,6 +10,8 @@ use super::replay::Recorder;
 use super::thinking::Choice;
 use super::{Clocks, Command, Ending, GameResult, Meter, Player, Rules, Seat, Standing, TimeControl};
 use crate::content::{Diagnostic, Diagnostics};
+use crate::journal::Journal;
+use crate::snapshot::SavedClocks;
 use crate::{Loss, Sim, Snapshot};
 
 /// What the players are held to.
@@ -69,7 +72,7 @@ impl Game {
         let rules = sim.rules()?;
         if terms.clock.is_some() && !rules.is_turn_based {
             let help = "a game is turn-based when tm.game has a function `turn`".to_owned();
-            return Err(Diagnostic::new("clocks need a turn-based game").help(help).into());
+            return Err(Diagnostic::new("clocks need a turn-based game").help(help).usage().into());
         }
         Ok(Self {
             sim,
@@ -111,6 +114,26 @@ impl Game {
         self.refresh()
     }
 
+    /// Goes on with a save's clocks, unless the terms give another time control. Call it after [`Game::resume`].
+    pub fn resume_clocks(&mut self, saved: &SavedClocks) {
+        if let Some(control) = saved.control()
+            && self.terms.clock.is_none_or(|given| given == control)
+            && self.rules.is_turn_based
+            && saved.left.len() == self.players.len()
+        {
+            self.clocks =
+                Some(Clocks::new(control, saved.left.iter().copied().map(Duration::from_nanos).collect()));
+        }
+    }
+
+    /// As [`Sim::capture`], with the clocks.
+    pub fn capture(&self) -> Result<Snapshot, Diagnostics> {
+        Ok(Snapshot {
+            clocks: self.clocks.as_ref().map(Clocks::saved).unwrap_or_default(),
+            ..self.sim.capture()?
+        })
+    }
+
     /// Fails unless these players can start a game. Returns its number of seats.
     pub fn check_players(&self, players: &[Player]) -> Result<u32, Diagnostics> {
         let Rules { min_seats: min, max_seats: max, .. } = self.rules;
@@ -138,7 +161,7 @@ impl Game {
             if players.is_empty() { vec![Player::nobody(); seats as usize] } else { players.to_vec() };
         self.computers =
             players.iter().map(|player| player.computer(&self.rules)).collect::<Result<_, _>>()?;
-        self.clocks = self.terms.clock.map(|control| Clocks::new(control, players.len()));
+        self.clocks = self.terms.clock.map(|control| Clocks::new(control, vec![control.base; players.len()]));
         (self.players, self.standing, self.ending, self.recorder) = (players, Standing::Over, None, None);
         self.checkpoints.clear();
         Ok(())
@@ -187,12 +210,24 @@ impl Game {
         self.check_saved(players, world.seats())?;
         let dropped = self.sim.restore(world, loss)?;
         (self.standing, self.recorder) = (Standing::Over, None);
-        self.resume(players).map(|()| dropped)
+        self.resume(players)?;
+        self.resume_clocks(&world.clocks);
+        Ok(dropped)
     }
 
     /// As [`Sim::set_output`].
     pub fn set_output(&mut self, output: impl FnMut(&str) + 'static) -> Box<dyn FnMut(&str)> {
         self.sim.set_output(output)
+    }
+
+    /// As [`Sim::set_journal`].
+    pub fn set_journal(&mut self, journal: Journal) -> Option<Journal> {
+        self.sim.set_journal(journal)
+    }
+
+    /// As [`Sim::take_journal`].
+    pub fn take_journal(&mut self) -> Option<Journal> {
+        self.sim.take_journal()
     }
 
     pub fn sim(&self) -> &Sim {
@@ -251,4 +286,5 @@ fn wrong_count(subject: &str, min: u32, max: u32, players: &[Player]) -> Diagnos
     };
     Diagnostic::new(format!("{subject} is for {wanted}, not {}", players.len()))
         .help("name one for each seat: `human`, `none` or an engine".to_owned())
+        .usage()
 }

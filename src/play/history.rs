@@ -1,8 +1,7 @@
 //! Going back: a human's undo, and any earlier tick of a recorded game. Also edits that a replay repeats.
 
-use std::time::Duration;
-
-use super::{Clocks, Event, Game, Playback, Seat};
+use super::replay::Recorder;
+use super::{Event, Game, Playback, Seat};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::schema::Value;
 use crate::snapshot::{Loss, Snapshot};
@@ -13,12 +12,11 @@ const MOST_CHECKPOINTS: usize = 1_000;
 pub(super) struct Checkpoint {
     seat: Seat,
     world: Snapshot,
-    clocks: Option<Vec<Duration>>,
 }
 
 impl Game {
     pub(super) fn checkpoint(&self, seat: Seat) -> Result<Checkpoint, Diagnostics> {
-        Ok(Checkpoint { seat, world: self.sim.capture()?, clocks: self.clocks.as_ref().map(Clocks::left) })
+        Ok(Checkpoint { seat, world: self.sim.capture()? })
     }
 
     pub(super) fn keep(&mut self, checkpoint: Checkpoint) {
@@ -36,44 +34,55 @@ impl Game {
     pub fn undo(&mut self, seat: Seat) -> Result<(), Diagnostics> {
         let at = self.checkpoints.iter().rposition(|checkpoint| checkpoint.seat == seat);
         let at = at.ok_or_else(|| Diagnostic::new(format!("seat {seat} has no move to take back")))?;
-        let (now, Checkpoint { world, clocks, .. }) = (self.sim.tick(), &self.checkpoints[at]);
-        self.sim.restore(world, Loss::Drop)?;
-        if let Some((clocks, left)) = self.clocks.as_ref().zip(clocks.clone()) {
-            clocks.reset(left);
-        }
+        let now = self.sim.tick();
+        self.sim.restore(&self.checkpoints[at].world, Loss::Drop)?;
         self.went_back(now)
     }
 
     /// Goes back to the end of an earlier tick, by playing the recording up to it. What followed is forgotten.
+    /// If scripts that were reloaded since cannot play it, the game stays as it is.
     pub fn rewind(&mut self, tick: u64) -> Result<(), Diagnostics> {
-        let now = self.sim.tick();
-        let mut recorder = self.recorder.take().ok_or_else(|| Diagnostic::new("the game is not recorded"))?;
-        let outcome = if (recorder.start.tick..=now).contains(&tick) {
-            recorder.replay.go_back(tick);
-            let (checkpoints, players) = (std::mem::take(&mut self.checkpoints), self.players.clone());
-            let (clocks, output) = (self.clocks.take(), self.sim.set_output(|_| {}));
-            self.sim.set_rerunning(true);
-            let outcome = self.sim.restore(&recorder.start, Loss::Drop).and_then(|_| {
-                self.resume(&[])?;
-                Playback::new(&recorder.replay).repeat(self, tick)
-            });
-            self.sim.set_rerunning(false);
-            drop(self.sim.set_output(output));
-            let seated = self.resume(&players);
-            (self.checkpoints, self.clocks) = (checkpoints, clocks);
-            outcome.and(seated)
-        } else {
-            let first = recorder.start.tick;
-            Err(Diagnostic::new(format!("the recording has the ticks {first} to {now}, not {tick}")).into())
+        let (now, present) = (self.sim.tick(), self.sim.capture());
+        let recorder = self.recorder.take().ok_or_else(|| Diagnostic::new("the game is not recorded"))?;
+        let first = recorder.start.tick;
+        if !(first..=now).contains(&tick) {
+            self.recorder = Some(recorder);
+            return Err(
+                Diagnostic::new(format!("the recording has the ticks {first} to {now}, not {tick}")).into()
+            );
+        }
+        // Seating players, as both the repetition and the return from it do, resets these.
+        let kept = (std::mem::take(&mut self.checkpoints), self.clocks.take(), self.ending.take());
+        let players = self.players.clone();
+        let repeated = self.repeat(&recorder, tick);
+        let undone = match (&repeated, present) {
+            (Err(_), Ok(world)) => self.sim.restore(&world, Loss::Refuse).map(drop),
+            _ => Ok(()),
         };
+        let seated = self.resume(&players);
+        (self.checkpoints, self.clocks, self.ending) = kept;
         self.recorder = Some(recorder);
-        outcome?;
+        repeated.and(undone).and(seated)?;
         self.went_back(now)
+    }
+
+    /// Plays the recording from its start, silently and without the players.
+    fn repeat(&mut self, recorder: &Recorder, tick: u64) -> Result<(), Diagnostics> {
+        let output = self.sim.set_output(|_| {});
+        self.sim.set_rerunning(true);
+        let outcome = self.sim.restore(&recorder.start, Loss::Drop).and_then(|_| {
+            self.resume(&[])?;
+            Playback::repeat(&recorder.replay, self, tick)
+        });
+        self.sim.set_rerunning(false);
+        drop(self.sim.set_output(output));
+        outcome
     }
 
     fn went_back(&mut self, from: u64) -> Result<(), Diagnostics> {
         let tick = self.sim.tick();
         self.checkpoints.retain(|checkpoint| checkpoint.world.tick < tick);
+        self.clocks.iter().for_each(|clocks| clocks.go_back(tick));
         self.note(from, || Event::Undo { back_to: tick })?;
         self.refresh()
     }

@@ -126,13 +126,14 @@ impl Player {
 fn interval(engine: &str, rules: &Rules) -> Result<u64, Diagnostic> {
     rules.engines.get(engine).copied().ok_or_else(|| {
         let known: Vec<_> = rules.engines.keys().map(String::as_str).chain([HUMAN, NOBODY]).collect();
-        if ["first", "random"].contains(&engine) {
+        let error = if Rules::BUILT_IN_ENGINES.contains(&engine) {
             Diagnostic::new(format!("the engine `{engine}` needs a game that lists its moves"))
                 .help(format!("give tm.game a function `moves`, or choose from: {}", known.join(", ")))
         } else {
             Diagnostic::new(format!("unknown player `{}`", engine.escape_debug()))
                 .help(suggest(engine, known))
-        }
+        };
+        error.usage()
     })
 }
 

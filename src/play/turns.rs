@@ -210,7 +210,7 @@ impl Game {
         self.stand(standing)?;
         if let Some(seat) = mover {
             (self.quiet_ticks, self.passes, self.has_input) = (0, 0, true);
-            self.clocks.iter().for_each(|clocks| clocks.add_increment(seat));
+            self.clocks.iter().for_each(|clocks| clocks.note_move(seat, self.sim.tick()));
         } else if self.rules.is_turn_based {
             self.quiet_ticks += 1;
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::{Deserializer, Value as Json};
 
+use super::unique_keys::{UniqueKeys, given_twice};
 use super::{Command, Game, Seat, from_json, to_json};
 use crate::content::Diagnostics;
 use crate::schema::{Value, suggest};
@@ -14,7 +15,7 @@ impl Game {
         let line = line.trim();
         let (name, args) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let general = self.rules.commands.contains_key(name).then(|| {
-            let args = parse_args(args).ok_or_else(|| format!("write it as: {}", self.usage(name)))?;
+            let args = parse_args(args, &self.usage(name))?;
             Ok(Command { seat, name: name.into(), args })
         });
         Ok(match (self.sim.parse(seat, line)?, general) {
@@ -35,18 +36,26 @@ impl Game {
 }
 
 /// A value is JSON, or else a word.
-fn parse_args(mut text: &str) -> Option<Value> {
+fn parse_args(mut text: &str, usage: &str) -> Result<Value, String> {
     let mut args = Vec::new();
     while !text.trim().is_empty() {
-        let (name, rest) = text.trim_start().split_once('=').filter(|(name, _)| !name.contains(' '))?;
-        let (value, length) = leading_json(rest).unwrap_or_else(|| {
-            let word = rest.split(char::is_whitespace).next().unwrap_or_default();
-            (word.into(), word.len())
-        });
+        let pair = text.trim_start().split_once('=').filter(|(name, _)| !name.contains(' '));
+        let (name, rest) = pair.ok_or_else(|| format!("write it as: {usage}"))?;
+        if args.iter().any(|(known, _)| *known == name) {
+            return Err(given_twice(name));
+        }
+        let word = rest.split(char::is_whitespace).next().unwrap_or_default();
+        let (value, length) = match leading_json(rest) {
+            Some((value, length)) => {
+                serde_json::from_str::<UniqueKeys>(&rest[..length]).map_err(|error| error.to_string())?;
+                (value, length)
+            }
+            None => (word.into(), word.len()),
+        };
         args.push((name, value));
         text = &rest[length..];
     }
-    Some(Value::record(args))
+    Ok(Value::record(args))
 }
 
 fn leading_json(text: &str) -> Option<(Value, usize)> {

@@ -58,6 +58,16 @@ pub struct GameResult {
 /// A command was accepted, or refused with this reason.
 pub(crate) type Verdict<T = ()> = Result<T, String>;
 
+impl Rules {
+    /// They come with the kernel, for any game that lists its moves.
+    pub(crate) const BUILT_IN_ENGINES: [&str; 2] = ["first", "random"];
+
+    /// The first by name of the engines that the mods declare.
+    pub fn own_engine(&self) -> Option<&str> {
+        self.engines.keys().map(String::as_str).find(|name| !Self::BUILT_IN_ENGINES.contains(name))
+    }
+}
+
 impl Command {
     pub fn new<'a>(seat: Seat, name: &str, args: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         Self { seat, name: name.into(), args: Value::record(args) }
@@ -109,7 +119,7 @@ impl Sim {
             lists_moves: has("moves"),
             has_transcript: has("transcript"),
             engines: engines
-                .filter(|(name, _)| has("moves") || name != "first" && name != "random")
+                .filter(|(name, _)| has("moves") || !Rules::BUILT_IN_ENGINES.contains(&name.as_str()))
                 .collect(),
             commands: commands
                 .map(|(key, args)| (name(key), args.items().iter().map(name).collect()))

@@ -19,22 +19,18 @@ impl Sim {
     /// Reads the mods again and carries the world over into a new VM, or else changes nothing.
     /// Returns what that dropped.
     pub fn reload(&mut self) -> Result<Vec<String>, Diagnostics> {
-        self.reload_from(ModSet::load(&self.options.mods, &self.options.settings)?, Loss::Drop)
-    }
-
-    /// As [`Sim::reload`], for files that were read already.
-    pub fn reload_from(&mut self, mods: ModSet, loss: Loss) -> Result<Vec<String>, Diagnostics> {
-        let next = Self::from_mods(mods, &self.options)?.succeed(&self.snapshot()?, loss)?;
+        let mods = ModSet::load(&self.options.mods, &self.options.settings)?;
+        let next = Self::from_mods(mods, &self.options)?.succeed(&self.snapshot()?)?;
         // Refusing would keep the script that hides state from ever being mended.
         let hidden = self.check_hidden_state().err().into_iter().flat_map(|found| found.0);
         Ok(next.replace(self).into_iter().chain(hidden.map(|error| error.message)).collect())
     }
 
-    pub(super) fn succeed(mut self, world: &Snapshot, loss: Loss) -> Result<Successor, Diagnostics> {
+    pub(super) fn succeed(mut self, world: &Snapshot) -> Result<Successor, Diagnostics> {
         let printed = Rc::new(RefCell::new(Vec::new()));
         let lines = printed.clone();
         drop(self.set_output(move |line| lines.borrow_mut().push(line.to_owned())));
-        let dropped = self.restore(world, loss)?;
+        let dropped = self.restore(world, Loss::Drop)?;
         Ok(Successor { sim: self, dropped, printed: printed.take() })
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::schedule::hex;
 use crate::content::{Diagnostic, Diagnostics};
+use crate::play::hex;
 
 const MOST_MESSAGE_BYTES: usize = 1_000;
 

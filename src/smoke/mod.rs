@@ -24,7 +24,7 @@ pub use plan::{Plan, Seeds, Shard, Sweep};
 #[cfg(feature = "cli")]
 pub use report::{Folder, Report};
 pub use results::{GameRecord, Results, Verdict};
-pub use runner::Runner;
+pub use runner::{Runner, Spent};
 pub use schedule::Schedule;
 pub use statistics::{Elo, Rate};
 pub use summary::{Lengths, Standing, Summary};

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -66,7 +67,8 @@ pub struct Played {
     pub failure: Option<Failure>,
     /// For verifying: some ticks, the last one among them, each with its hash.
     pub marks: Vec<(u64, u64)>,
-    pub setup_seconds: f64,
+    pub setup_time: Duration,
+    pub check_time: Duration,
 }
 
 #[derive(Serialize, Deserialize)]

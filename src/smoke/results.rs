@@ -1,7 +1,8 @@
 //! All that a smoke run has found out, and its file.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,8 @@ use crate::content::{Diagnostic, Diagnostics};
 use crate::play::Seat;
 
 const FORMAT: u32 = 1;
+/// Above what the largest run writes, unless most of its games fail with long messages.
+const MOST_FILE_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Results {
@@ -146,9 +149,7 @@ impl Results {
             ))
             .help("name the folders that `tidemill smoke --out` wrote".to_owned())
         };
-        let bytes = fs::read(path).map_err(|error| failed(&error))?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let results: Self = serde_json::from_str(&text).map_err(|error| failed(&error))?;
+        let results = Self::read(path).map_err(|error| failed(&error))?;
         if results.raw.format != FORMAT {
             let format = results.raw.format;
             return Err(
@@ -158,6 +159,18 @@ impl Results {
             return Err(failed(&"its parts do not fit together").into());
         }
         Ok(results)
+    }
+
+    /// Streams, so that a file of another kind is refused at its first bytes.
+    fn read(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > MOST_FILE_BYTES {
+            return Err(io::Error::other(format!(
+                "it is larger than the limit of {} GiB",
+                MOST_FILE_BYTES >> 30
+            )));
+        }
+        Ok(serde_json::from_reader(BufReader::new(file.take(MOST_FILE_BYTES)))?)
     }
 
     fn is_sound(&self) -> bool {

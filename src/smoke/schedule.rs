@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Plan, Seeds, Shard};
 use crate::content::{Diagnostic, Diagnostics, ModSet};
-use crate::play::{Player, Rules, Series, Terms};
+use crate::play::{Player, Rules, Series, Terms, hex};
 use crate::{Limits, Options};
 
 const MOST_GAMES: u64 = 10_000_000;
@@ -15,7 +15,6 @@ const SEEDS: u64 = 100;
 const SEEDS_IN_REAL_TIME: u64 = 10;
 const TICKS_WITHOUT_PLAYERS: u64 = 1_000;
 const MOST_TICKS: u64 = 100_000;
-const BUILT_IN_ENGINES: [&str; 2] = ["random", "first"];
 const HANG_MARGIN: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,10 +33,6 @@ pub struct Schedule {
     /// A game that lasts for `ticks` has failed.
     pub must_end: bool,
     pub plan: Plan,
-}
-
-pub(super) fn hex(hash: u64) -> String {
-    format!("{hash:016x}")
 }
 
 impl Plan {
@@ -70,8 +65,7 @@ impl Plan {
 
 /// `random` finds most in a turn-based game. In real time, only a mod's own engine gets far.
 fn default_players(rules: &Rules) -> Vec<String> {
-    let own = rules.engines.keys().map(String::as_str).find(|name| !BUILT_IN_ENGINES.contains(name));
-    let random = rules.lists_moves.then_some("random");
+    let (own, random) = (rules.own_engine(), rules.lists_moves.then_some("random"));
     let engine = if rules.is_turn_based { random.or(own) } else { own.or(random) };
     let seats = 2.clamp(rules.min_seats, rules.max_seats);
     engine.map_or(Vec::new(), |engine| vec![engine.into(); seats as usize])
@@ -82,7 +76,7 @@ impl Schedule {
         let players = if plan.players.is_empty() { default_players(rules) } else { plan.players.clone() };
         if players.iter().any(|name| Player::new(name).is_human()) {
             let help = "name an engine for each seat, or `none`".to_owned();
-            return Err(Diagnostic::new("a human cannot play in a smoke run").help(help).into());
+            return Err(Diagnostic::new("a human cannot play in a smoke run").help(help).usage().into());
         }
         let is_played = players.iter().any(|name| Player::new(name).is_computer());
         let last = if is_played && !rules.is_turn_based { SEEDS_IN_REAL_TIME } else { SEEDS };
@@ -107,7 +101,8 @@ impl Schedule {
             return Ok(());
         }
         Err(Diagnostic::new(format!("a smoke run has 1 to {MOST_GAMES} games"))
-            .help("make several runs, each with its own --seeds".to_owned()))
+            .help("make several runs, each with its own --seeds".to_owned())
+            .usage())
     }
 
     /// The numbers of a shard's games.

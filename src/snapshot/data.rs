@@ -32,6 +32,17 @@ pub struct Snapshot {
     pub grids: BTreeMap<Arc<str>, Grid>,
     /// Engines' memories and random streams. Not hashed, so that a replay needs no engines.
     pub players: Value,
+    /// Not hashed.
+    pub clocks: SavedClocks,
+}
+
+/// The players' clocks, in nanoseconds. A game without them has all zero and empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SavedClocks {
+    pub base: u64,
+    pub increment: u64,
+    /// By seat.
+    pub left: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

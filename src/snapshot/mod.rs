@@ -11,6 +11,8 @@ mod tests;
 mod validate;
 mod wire;
 
-pub use data::{Column, Entities, Grid, Message, ModStamp, Snapshot, Table, TemplateStamp, Timer};
+pub use data::{
+    Column, Entities, Grid, Message, ModStamp, SavedClocks, Snapshot, Table, TemplateStamp, Timer,
+};
 pub use diff::Difference;
 pub use migrate::{Construct, Hook, Loss, Target, migrate};

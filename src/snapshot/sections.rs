@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::wire::{Read, Reader, Wire, fields_in_order, write_list, write_tagged};
-use super::{Column, Entities, Grid, Message, ModStamp, Snapshot, Table, TemplateStamp, Timer};
+use super::{Column, Entities, Grid, Message, ModStamp, SavedClocks, Snapshot, Table, TemplateStamp, Timer};
 use crate::schema::EntityId;
 
 pub enum SectionError {
@@ -46,6 +46,7 @@ sections! {
     "marks" => marks,
     "grids" => grids,
     "players" => players,
+    "clocks" => clocks,
 }
 
 fn write_section(name: &str, content: &impl Wire, out: &mut Vec<u8>) {
@@ -82,6 +83,7 @@ fields_in_order!(TemplateStamp: id, components);
 fields_in_order!(Table: name, version, fields, slots, columns, overrides);
 fields_in_order!(Timer: id, due, message);
 fields_in_order!(Message: target, name, data);
+fields_in_order!(SavedClocks: base, increment, left);
 fields_in_order!(Grid: width, height, costs);
 
 impl Wire for [u64; 4] {

@@ -34,7 +34,7 @@ pub fn entity(table: &Table, id: u64) -> anyhow::Result<Json> {
         let mut described = or_problem(described);
         let lines = entity.map(|entity| table.probes.history(entity)).unwrap_or_default();
         described["history"] =
-            Deserializer::from_slice(&lines).into_iter::<Json>().map_while(Result::ok).collect();
+            Deserializer::from_str(&lines).into_iter::<Json>().map_while(Result::ok).collect();
         described
     }))
 }

@@ -1,6 +1,6 @@
 //! What the page's form for a new game holds.
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use tidemill::play::{Player, Rules, Setup, Terms};
 use tidemill::{Diagnostics, Options, Sim, Snapshot};
@@ -34,32 +34,31 @@ pub struct Sitter {
 impl Sitter {
     fn new(kind: &str, position: usize) -> Self {
         let name = format!("{} {}", if kind == "human" { "Player" } else { kind }, position + 1);
+        let name = name.chars().take(LONGEST_NAME).collect();
         Self { kind: kind.into(), name, color: COLORS[position % COLORS.len()].into() }
     }
 }
 
 /// A human against the mod's own engine, if there is anything to play.
 fn usual_kinds(rules: &Rules) -> Vec<String> {
-    let engine = rules.engines.keys().min_by_key(|name| (*name == "first", *name == "random"));
+    let engine = rules.own_engine().or(rules.lists_moves.then_some("random"));
     let human = if rules.commands.is_empty() { "none" } else { "human" };
-    let kind = |seat| engine.filter(|_| seat > 0).map_or(human, String::as_str).to_owned();
+    let kind = |seat| engine.filter(|_| seat > 0).unwrap_or(human).to_owned();
     (0..rules.min_seats).map(kind).collect()
 }
 
 impl Lineup {
-    pub fn first(launch: &Launch) -> Result<Self, Diagnostics> {
-        let Launch { options, players, terms, .. } = launch;
+    pub fn first(Launch { options, players, terms, .. }: &Launch) -> Result<Self, Diagnostics> {
         let kinds = match &players[..] {
             [] => usual_kinds(&Sim::load(options)?.rules()?),
             players => players.iter().map(|player| player.name.clone()).collect(),
         };
-        let clock = terms.clock.map(|c| format!("{}+{}", c.base.as_secs_f64(), c.increment.as_secs_f64()));
         Ok(Self {
             seats: kinds.iter().enumerate().map(|(position, kind)| Sitter::new(kind, position)).collect(),
             seed: options.seed.to_string(),
             settings: options.settings.clone(),
             scenario: options.scenario.clone(),
-            clock: clock.unwrap_or_default(),
+            clock: terms.clock.map(|clock| clock.to_string()).unwrap_or_default(),
             nodes: terms.nodes,
         })
     }
@@ -73,6 +72,7 @@ impl Lineup {
             seats: seats.collect(),
             seed: save.seed.to_string(),
             settings: save.settings.clone(),
+            clock: save.clocks.control().map_or(self.clock.clone(), |clock| clock.to_string()),
             ..self.clone()
         }
     }
@@ -85,13 +85,13 @@ impl Lineup {
             ensure!(color.strip_prefix('#').is_some_and(is_hex), "a colour is written like #3e8ef7");
             ensure!(name.chars().count() <= LONGEST_NAME, "a name has at most {LONGEST_NAME} characters");
         }
+        let seed = self
+            .seed
+            .trim()
+            .parse()
+            .map_err(|_| anyhow!("the seed must be a whole number from 0 to 2^64 - 1"))?;
         let options = Options {
-            seed: self
-                .seed
-                .trim()
-                .parse()
-                .ok()
-                .context("the seed must be a whole number from 0 to 2^64 - 1")?,
+            seed,
             settings: self.settings.clone(),
             scenario: self.scenario.clone(),
             ..base.clone()

@@ -1,10 +1,9 @@
 //! The journal and the profiler, which cost time and so run only while a page asks for them.
 
-use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use tidemill::journal::{Filter, Format, Formatter, Journal, Ring};
+use tidemill::journal::{Filter, Format, Journal, Ring};
 use tidemill::play::Playroom;
 use tidemill::profile::{Detail, Profile};
 use tidemill::{Diagnostics, EntityId};
@@ -54,24 +53,8 @@ impl Probes {
     }
 
     /// The entity's last records, as JSON Lines.
-    pub fn history(&self, entity: EntityId) -> Vec<u8> {
-        let (filter, mut formatter, mut lines) =
-            (about(entity), Formatter::new(Format::Json), VecDeque::new());
-        // Formatting all would hold up the game, which writes to the ring.
-        let mut left = 0;
-        self.history.for_each(|record| left += usize::from(filter.matches(record)));
-        self.history.for_each(|record| {
-            if filter.matches(record) {
-                left = left.saturating_sub(1);
-                if left < RECORDS_SHOWN {
-                    let mut line = Vec::new();
-                    formatter.write(&mut line, record);
-                    lines.push_back(line);
-                    lines.drain(..lines.len().saturating_sub(RECORDS_SHOWN));
-                }
-            }
-        });
-        lines.into_iter().flatten().collect()
+    pub fn history(&self, entity: EntityId) -> String {
+        self.history.last_lines(Format::Json, &about(entity), RECORDS_SHOWN)
     }
 
     pub fn forget_history(&self) {

@@ -69,7 +69,7 @@ fn route(server: &Server, request: &mut Request<Body>) -> Result<(&'static str, 
             Ok((JSON, "null".into()))
         }
         (Method::GET, "save") => {
-            Ok((BYTES, server.table().room.read(|game| game.sim().capture())??.to_bytes().into()))
+            Ok((BYTES, server.table().room.read(|game| game.capture())??.to_bytes().into()))
         }
         (Method::GET, "replay") => {
             let mut bytes = Vec::new();

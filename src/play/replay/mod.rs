@@ -87,32 +87,29 @@ impl Replay {
 
     /// Whether the recording stops without its end, as when the program was killed.
     pub fn is_cut(&self) -> bool {
-        !self
-            .entries
-            .last()
-            .is_some_and(|entry| matches!(entry.event, Event::End { .. } | Event::Failure { .. }))
+        let last = self.entries.last().map(|entry| &entry.event);
+        !matches!(last, Some(Event::End { .. } | Event::Failure { .. }))
     }
 
     fn push(&mut self, entry: Entry) {
         match entry.event {
-            Event::Undo { back_to } => self.go_back(back_to),
+            Event::Undo { back_to } => self.entries.truncate(self.through(back_to).len()),
             _ => self.entries.push(entry),
         }
     }
 
-    /// Forgets what came after `tick`, and a forfeit or abort that ended the game there.
-    pub(super) fn go_back(&mut self, tick: u64) {
-        self.entries.truncate(self.entries.partition_point(|entry| entry.tick <= tick));
-        let first = self.entries.partition_point(|entry| entry.tick < tick);
+    /// The entries up to the end of `tick`, without a forfeit or abort that ended the game there.
+    fn through(&self, tick: u64) -> &[Entry] {
+        let entries = &self.entries[..self.entries.partition_point(|entry| entry.tick <= tick)];
+        let (earlier, last) = entries.split_at(entries.partition_point(|entry| entry.tick < tick));
         let ends = |entry: &Entry| {
             matches!(entry.event, Event::Forfeit { .. } | Event::Abort { .. } | Event::End { .. })
         };
-        if let Some(at) = self.entries[first..].iter().position(ends) {
-            self.entries.truncate(first + at);
-        }
+        &entries[..earlier.len() + last.iter().position(ends).unwrap_or(last.len())]
     }
 }
 
-fn hex(hash: u64) -> String {
+/// A hash as files hold it.
+pub(crate) fn hex(hash: u64) -> String {
     format!("{hash:016x}")
 }

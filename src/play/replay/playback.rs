@@ -19,7 +19,9 @@ impl Replay {
         let players: Vec<_> = self.header.players.iter().map(|name| Player::nobody().named(name)).collect();
         self.save.as_ref().map(|save| sim.restore(save, Loss::Refuse)).transpose()?;
         let mut game = Game::new(sim, Terms::default())?;
-        if self.save.is_some() { game.resume(&players) } else { game.start(self.header.seed, &players) }?;
+        let begun =
+            if self.save.is_some() { game.resume(&players) } else { game.start(self.header.seed, &players) };
+        begun.map_err(Diagnostics::not_usage)?;
         Ok(game)
     }
 
@@ -44,9 +46,9 @@ impl<'a> Playback<'a> {
         Ok(())
     }
 
-    /// As `advance`, but past any hash: the content may have been reloaded since.
-    pub(in crate::play) fn repeat(self, game: &mut Game, tick: u64) -> Result<(), Diagnostics> {
-        Self { compares: false, ..self }.advance(game, tick)
+    /// Plays up to the end of `tick`, past any hash: the content may have been reloaded since.
+    pub(in crate::play) fn repeat(replay: &'a Replay, game: &mut Game, tick: u64) -> Result<(), Diagnostics> {
+        Self { entries: replay.through(tick), matched: None, compares: false }.advance(game, tick)
     }
 
     fn tick(&mut self, game: &mut Game) -> Result<(), Diagnostics> {

@@ -12,7 +12,6 @@ use watcher::Watcher;
 
 use super::{Command, Sim};
 use crate::content::{Diagnostics, ModSet};
-use crate::snapshot::Loss;
 
 /// How long a file has to stay deleted or empty before that is believed.
 const WAIT_FOR_GAP: Duration = Duration::from_secs(3);
@@ -173,7 +172,7 @@ impl HotReload {
         }
         let mut notices = Vec::from_iter(self.checkpoint(sim)?);
         let next = loaded.map_or_else(|| Sim::from_mods(mods, &sim.options), |loaded| Ok(*loaded));
-        let successor = next.and_then(|next| next.succeed(&self.checkpoint.world, Loss::Drop));
+        let successor = next.and_then(|next| next.succeed(&self.checkpoint.world));
         let successor =
             successor.and_then(|next| gaps.refusal(&next.dropped).map_or(Ok(next), |e| Err(e.into())));
         match successor.and_then(|next| Ok((Checkpoint::take(&next.sim)?, next))) {

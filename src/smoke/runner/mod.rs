@@ -34,6 +34,15 @@ pub struct Runner<'a> {
     pub print: &'a (dyn Fn(&str) + Sync),
 }
 
+/// Where the workers' time went, summed over all of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spent {
+    /// In setups and ticks.
+    pub games: Duration,
+    /// On invariants, hashes, the search for hidden state, and verifying.
+    pub checks: Duration,
+}
+
 /// Two workers that take turns: one plays, and the other plays again.
 struct Lane<'a> {
     schedule: &'a Schedule,
@@ -43,23 +52,24 @@ struct Lane<'a> {
 
 impl Runner<'_> {
     /// Plays the shard's games into `results`, which keep what was played even after an error. `watch` is told
-    /// now and then how many are done, and returns whether to go on. Returns the games' own time: setup and ticks.
+    /// now and then how many are done, and returns whether to go on.
     pub fn play(
         &self,
         results: &mut Results,
         shard: Shard,
         mut watch: impl FnMut(u64) -> bool,
-    ) -> Result<Duration, Diagnostics> {
+    ) -> Result<Spent, Diagnostics> {
         let (schedule, games) = (results.schedule.clone(), results.schedule.games(shard));
         let (next, done) = (AtomicU64::new(games.start), AtomicU64::new(0));
-        let (shared, lanes) = (Mutex::new((&mut *results, 0.0)), self.jobs.get() as u64);
+        let (shared, lanes) = (Mutex::new((&mut *results, Spent::default())), self.jobs.get() as u64);
         let keep = |batch: Batch| {
-            let (results, seconds) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let (results, spent) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             done.fetch_add(batch.games.len() as u64, Relaxed);
             results.raw.metrics.absorb(&batch.metrics);
             results.raw.coverage.absorb(batch.coverage);
-            for Played { record, failure, setup_seconds, .. } in batch.games {
-                *seconds += setup_seconds + record.seconds;
+            for Played { record, failure, setup_time, check_time, .. } in batch.games {
+                spent.games += setup_time + Duration::from_secs_f64(record.seconds);
+                spent.checks += check_time;
                 results.add(record, failure);
             }
         };
@@ -78,9 +88,9 @@ impl Runner<'_> {
             }
         };
         let outcome = self.in_lanes(&schedule, games.end - games.start, work, || watch(done.load(Relaxed)));
-        let (_, seconds) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (_, spent) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort();
-        outcome.map(|()| Duration::from_secs_f64(seconds))
+        outcome.map(|()| spent)
     }
 
     /// Plays each failure again, and writes its replay, save and journal into its folder. Returns what went wrong.
@@ -105,7 +115,7 @@ impl Runner<'_> {
         &self,
         schedule: &Schedule,
         tasks: u64,
-        work: impl Fn(&mut Lane<'_>) -> Result<(), Box<Silence>> + Sync,
+        work: impl Fn(&mut Lane<'_>) -> Result<(), Silence> + Sync,
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<(), Diagnostics> {
         let (stop, (report, reports)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());
@@ -117,18 +127,16 @@ impl Runner<'_> {
                 let lane =
                     move || report.send(work(&mut Lane { schedule, player: worker(), checker: worker() }));
                 if let Err(why) = thread::Builder::new().spawn_scoped(scope, lane) {
-                    error = Some(Diagnostic::new(format!("cannot start a worker: {why}")));
+                    error = Some(Diagnostic::new(format!("cannot start a worker: {why}")).into());
                     break;
                 }
             }
             drop(report);
             loop {
                 stop.fetch_or(error.is_some() || !goes_on(), Relaxed);
-                match reports.recv_timeout(PAUSE).map(|outcome| outcome.map_err(|silence| *silence)) {
+                match reports.recv_timeout(PAUSE) {
                     Ok(Err(Silence::Unfit(unfit))) => error = Some(unfit),
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return error.map_or(Ok(()), |error| Err(error.into()));
-                    }
+                    Err(RecvTimeoutError::Disconnected) => return error.map_or(Ok(()), Err),
                     _ => {}
                 }
             }
@@ -138,43 +146,37 @@ impl Runner<'_> {
 
 impl Lane<'_> {
     /// A crash loses the batch. It costs the game that it happened in, and the others are played again.
-    fn play(&mut self, games: Range<u64>, keep: &impl Fn(Batch)) -> Result<(), Box<Silence>> {
+    fn play(&mut self, games: Range<u64>, keep: &impl Fn(Batch)) -> Result<(), Silence> {
         let mut pending = vec![games];
         while let Some(games) = pending.pop() {
-            match self
-                .player
-                .ask::<Batch>(games.start, &Request::Play(games.clone()))
-                .map_err(|silence| *silence)
-            {
+            match unless_crashed(self.player.ask::<Batch>(games.start, &Request::Play(games.clone())))? {
                 Ok(mut batch) => {
                     let due = games.zip(&mut batch.games).filter(|_| self.schedule.plan.verify);
                     for (game, played) in due.filter(|(_, played)| played.failure.is_none()) {
+                        let started = Instant::now();
                         played.failure = unless_crashed(self.verify(game, played))?
                             .unwrap_or_else(|crash| Some(Failure { game, ..crash }));
+                        played.check_time += started.elapsed();
                     }
                     keep(batch);
                 }
-                Err(Silence::Crash(crash)) => {
+                Err(crash) => {
                     // A last sign of life may have come from the batch before.
                     let game = crash.game.clamp(games.start, games.end - 1);
                     let (record, failure) =
                         (self.schedule.blank_record(game), Some(Failure { game, ..crash }));
-                    keep(Batch {
-                        games: vec![Played { record, failure, ..Played::default() }],
-                        ..Batch::default()
-                    });
-                    pending.extend(
-                        [game + 1..games.end, games.start..game].into_iter().filter(|rest| !rest.is_empty()),
-                    );
+                    let lost = Played { record, failure, ..Played::default() };
+                    keep(Batch { games: vec![lost], ..Batch::default() });
+                    let others = [game + 1..games.end, games.start..game];
+                    pending.extend(others.into_iter().filter(|rest| !rest.is_empty()));
                 }
-                Err(other) => return Err(other.into()),
             }
         }
         Ok(())
     }
 
     /// Returns what went wrong, if anything.
-    fn record(&mut self, failure: &Failure, folder: PathBuf) -> Result<Option<String>, Box<Silence>> {
+    fn record(&mut self, failure: &Failure, folder: PathBuf) -> Result<Option<String>, Silence> {
         let (mut failure, game) = (failure.clone(), failure.game);
         let is_crash = failure.kind == Kind::Crash;
         // The tick of a crash is only the last that was heard of, unless it happens again.
@@ -188,9 +190,9 @@ impl Lane<'_> {
 }
 
 /// Parts a crash, which a run goes on after, from what ends it.
-fn unless_crashed<T>(outcome: Result<T, Box<Silence>>) -> Result<Result<T, Failure>, Box<Silence>> {
-    outcome.map(Ok).or_else(|silence| match *silence {
-        Silence::Crash(crash) => Ok(Err(crash)),
-        other => Err(other.into()),
-    })
+fn unless_crashed<T>(outcome: Result<T, Silence>) -> Result<Result<T, Failure>, Silence> {
+    match outcome {
+        Err(Silence::Crash(crash)) => Ok(Err(*crash)),
+        other => other.map(Ok),
+    }
 }

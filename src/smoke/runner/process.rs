@@ -1,6 +1,6 @@
 //! A worker as the runner sees it: a process that is started when it is needed, and killed when it hangs.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::Runner;
-use crate::content::Diagnostic;
+use crate::content::{Diagnostic, Diagnostics};
 use crate::smoke::protocol::{Reply, Request, receive, send};
 use crate::smoke::{Failure, Kind, Schedule};
 
@@ -21,11 +21,11 @@ const HEARTBEAT: Duration = Duration::from_millis(200);
 
 /// Why a request got no answer.
 pub enum Silence {
-    Crash(Failure),
+    Crash(Box<Failure>),
     /// The run was called off.
     Stopped,
     /// No worker can play.
-    Unfit(Diagnostic),
+    Unfit(Diagnostics),
 }
 
 pub struct Worker<'a> {
@@ -61,10 +61,9 @@ impl Guard {
             thread::sleep(PAUSE);
             let mut watched = self.lock();
             watched.silence = watched.silence.map(|silence| silence + PAUSE);
-            watched.has_hung |= watched
-                .silence
-                .zip(patience)
-                .is_some_and(|(silence, most)| silence.saturating_sub(HEARTBEAT) > most);
+            if let (Some(silence), Some(patience)) = (watched.silence, patience) {
+                watched.has_hung |= silence.saturating_sub(HEARTBEAT) > patience;
+            }
             if watched.has_hung || stop.load(Relaxed) {
                 let _ = watched.child.kill();
             }
@@ -86,8 +85,8 @@ impl<'a> Worker<'a> {
     }
 
     /// `game` is the first that the request is about. A crash is blamed on the last that the worker began.
-    pub fn ask<T: DeserializeOwned>(&mut self, game: u64, request: &Request) -> Result<T, Box<Silence>> {
-        let unfit = |error| Silence::Unfit(Diagnostic::new(format!("cannot start a worker: {error}")));
+    pub fn ask<T: DeserializeOwned>(&mut self, game: u64, request: &Request) -> Result<T, Silence> {
+        let unfit = |error| Silence::Unfit(Diagnostic::new(format!("cannot start a worker: {error}")).into());
         let mut process = self.process.take().map_or_else(|| self.spawn(), Ok).map_err(unfit)?;
         let mut position = (game, 0);
         // If that fails, the worker has ended, and reading finds out why.
@@ -100,17 +99,15 @@ impl<'a> Worker<'a> {
                 Ok(Reply::Alive(game, tick)) => position = (game, tick),
                 Ok(Reply::Printed(line)) => (self.runner.print)(&line),
                 Ok(Reply::Unfit(why)) => {
-                    return Err(Silence::Unfit(
-                        Diagnostic::new("a worker could not load the mods").note(why),
-                    )
-                    .into());
+                    let error = Diagnostic::new("a worker could not load the mods").note(why);
+                    return Err(Silence::Unfit(error.into()));
                 }
                 Ok(Reply::Answer(answer)) => {
                     self.process = Some(process);
                     return Ok(answer);
                 }
-                Err(_) if self.stop.load(Relaxed) => return Err(Silence::Stopped.into()),
-                Err(_) => return Err(Silence::Crash(self.inquest(&process, position)).into()),
+                Err(_) if self.stop.load(Relaxed) => return Err(Silence::Stopped),
+                Err(_) => return Err(Silence::Crash(self.inquest(&process, position).into())),
             }
         }
     }
@@ -145,11 +142,8 @@ impl<'a> Worker<'a> {
                     .to_owned(),
             ),
         };
-        let mut last_words = String::new();
-        if child
-            .stderr
-            .take()
-            .is_some_and(|mut pipe| pipe.read_to_string(&mut last_words).is_ok_and(|bytes| bytes > 0))
+        if let Some(Ok(last_words)) = child.stderr.take().map(io::read_to_string)
+            && !last_words.is_empty()
         {
             error = error.note(last_words.trim());
         }

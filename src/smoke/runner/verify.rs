@@ -28,7 +28,7 @@ fn save_ticks(seed: u64, length: u64) -> Vec<u64> {
 }
 
 impl Lane<'_> {
-    pub(super) fn verify(&mut self, game: u64, first: &Played) -> Result<Option<Failure>, Box<Silence>> {
+    pub(super) fn verify(&mut self, game: u64, first: &Played) -> Result<Option<Failure>, Silence> {
         for saves in [Vec::new(), save_ticks(first.record.seed, first.record.tick)] {
             let round = Round { game, saves };
             let again: Played = self.checker.ask(game, &Request::Repeat(round.clone()))?;
@@ -39,7 +39,7 @@ impl Lane<'_> {
         Ok(None)
     }
 
-    fn investigate(&mut self, round: &Round, first: &Played, again: Played) -> Result<Failure, Box<Silence>> {
+    fn investigate(&mut self, round: &Round, first: &Played, again: Played) -> Result<Failure, Silence> {
         let (game, straight) = (round.game, Round::straight(round.game));
         let agreed = first.marks.iter().zip(&again.marks).take_while(|(a, b)| a == b).count();
         let passed = first.marks[..agreed].last().map_or(0, |&(tick, _)| tick);

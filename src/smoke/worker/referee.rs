@@ -8,13 +8,14 @@ use super::table::Table;
 use super::walk::Walk;
 use crate::Sim;
 use crate::content::{Diagnostic, Diagnostics};
-use crate::play::to_json;
+use crate::play::{hex, to_json};
 use crate::smoke::protocol::{Batch, Played, Round};
-use crate::smoke::schedule::hex;
 use crate::smoke::{Failure, GameRecord, Verdict};
 
 /// A check costs in proportion to the world, so a world with more entities than this waits for as many ticks.
 const SHORTEST_GAP: u64 = 64;
+/// For verifying, a game is hashed again once it has grown by this part of its length.
+const MARK_GROWTH: u64 = 16;
 /// A search looks at every tick for as long as this many entities in all allow.
 const SEARCH_BUDGET: u64 = 2_000_000;
 
@@ -22,14 +23,14 @@ type Check = fn(&Sim) -> Result<(), Diagnostics>;
 
 /// Why a round ended early.
 struct Stop {
-    failure: Failure,
+    failure: Box<Failure>,
     /// The check that failed, and the last tick at which it had passed.
     check: Option<(Check, u64)>,
 }
 
 impl From<Failure> for Stop {
     fn from(failure: Failure) -> Self {
-        Self { failure, check: None }
+        Self { failure: failure.into(), check: None }
     }
 }
 
@@ -57,7 +58,7 @@ pub fn repeat(table: &Table, round: &Round) -> Played {
 fn run(
     table: &Table,
     round: &Round,
-    play: impl FnOnce(&mut Walk<'_>, &mut Played) -> Result<(), Box<Stop>>,
+    play: impl FnOnce(&mut Walk<'_>, &mut Played) -> Result<(), Stop>,
 ) -> Played {
     let mut played = Played { record: table.schedule.blank_record(round.game), ..Played::default() };
     played.failure =
@@ -71,7 +72,7 @@ fn run(
                     let first = first_affordable_tick(passed, walk.tick(), walk.sim().entity_count());
                     search(table, round, check, first..walk.tick())
                 });
-                let (walk, failure) = earlier.unwrap_or((walk, stop.failure));
+                let (walk, failure) = earlier.unwrap_or((walk, *stop.failure));
                 played.record.hash = walk.sim().hash().ok().map(hex);
                 describe(walk.sim(), &mut played.record);
                 Some(failure)
@@ -80,10 +81,10 @@ fn run(
     played
 }
 
-fn play(walk: &mut Walk<'_>, played: &mut Played, checks_invariants: bool) -> Result<(), Box<Stop>> {
+fn play(walk: &mut Walk<'_>, played: &mut Played, checks_invariants: bool) -> Result<(), Stop> {
     let (schedule, started) = (&walk.table.schedule, Instant::now());
-    walk.start().map_err(Stop::from)?;
-    played.setup_seconds = started.elapsed().as_secs_f64();
+    walk.start()?;
+    played.setup_time = started.elapsed();
     let gap = |sim: &Sim| {
         schedule.plan.check_every.map_or(SHORTEST_GAP.max(sim.entity_count() as u64), NonZeroU64::get)
     };
@@ -93,31 +94,44 @@ fn play(walk: &mut Walk<'_>, played: &mut Played, checks_invariants: bool) -> Re
         let started = Instant::now();
         let outcome = walk.advance(due);
         played.record.seconds += started.elapsed().as_secs_f64();
-        outcome.map_err(Stop::from)?;
-        let (sim, tick) = (walk.sim(), walk.tick());
-        let stop =
-            |check: Check, passed, error| Stop { failure: walk.failure(error), check: Some((check, passed)) };
-        if checks_invariants {
-            sim.check_invariants().map_err(|error| stop(Sim::check_invariants, passed, error))?;
-        }
-        let marked = played.marks.last().map_or(0, |&(tick, _)| tick);
-        let hash = || sim.hash().map_err(|error| stop(|sim| sim.hash().map(drop), marked, error));
+        outcome?;
+        let started = Instant::now();
+        let checked = inspect(walk, played, checks_invariants.then_some(passed));
+        played.check_time += started.elapsed();
+        checked?;
         if walk.is_done() {
-            let hash = hash()?;
-            sim.check_hidden_state().map_err(|error| stop(Sim::check_hidden_state, 0, error))?;
-            played.marks.extend(schedule.plan.verify.then_some((tick, hash)));
-            played.record.hash = Some(hex(hash));
-            describe(sim, &mut played.record);
             break;
-        } else if schedule.plan.verify && tick - marked > marked / 16 {
-            played.marks.push((tick, hash()?));
         }
-        (passed, due) = (tick, tick.saturating_add(gap(sim)));
+        (passed, due) = (walk.tick(), walk.tick().saturating_add(gap(walk.sim())));
     }
     if schedule.must_end && !walk.board.game.is_over() {
         let error = Diagnostic::new(format!("the game has not ended after {} ticks", schedule.ticks))
             .help("end it with world:finish, or stop it early without a failure with --ticks".to_owned());
-        return Err(Stop::from(walk.failure(error.into())).into());
+        return Err(walk.failure(error.into()).into());
+    }
+    Ok(())
+}
+
+/// Makes the checks that are due. The invariants are among them if `passed` is the tick at which they last held.
+fn inspect(walk: &Walk<'_>, played: &mut Played, passed: Option<u64>) -> Result<(), Stop> {
+    let (sim, tick, verifies) = (walk.sim(), walk.tick(), walk.table.schedule.plan.verify);
+    let stop = |check: Check, passed, error| Stop {
+        failure: walk.failure(error).into(),
+        check: Some((check, passed)),
+    };
+    if let Some(passed) = passed {
+        sim.check_invariants().map_err(|error| stop(Sim::check_invariants, passed, error))?;
+    }
+    let marked = played.marks.last().map_or(0, |&(tick, _)| tick);
+    let hash = || sim.hash().map_err(|error| stop(|sim| sim.hash().map(drop), marked, error));
+    if walk.is_done() {
+        let hash = hash()?;
+        sim.check_hidden_state().map_err(|error| stop(Sim::check_hidden_state, 0, error))?;
+        played.marks.extend(verifies.then_some((tick, hash)));
+        played.record.hash = Some(hex(hash));
+        describe(sim, &mut played.record);
+    } else if verifies && tick - marked > marked / MARK_GROWTH {
+        played.marks.push((tick, hash()?));
     }
     Ok(())
 }

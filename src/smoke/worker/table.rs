@@ -10,11 +10,10 @@ use super::pulse::Pulse;
 use super::survey::take_lines;
 use crate::Sim;
 use crate::content::{Diagnostic, Diagnostics, ModSet};
-use crate::play::Game;
+use crate::play::{Game, hex};
 use crate::smoke::coverage::Coverage;
 use crate::smoke::metrics::Metrics;
 use crate::smoke::protocol::Reply;
-use crate::smoke::schedule::hex;
 use crate::smoke::{Part, Schedule, Shard};
 
 pub struct Table {

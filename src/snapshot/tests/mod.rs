@@ -77,6 +77,7 @@ fn sample() -> Snapshot {
         mods: vec![ModStamp { name: "wolves".into(), version: "1.0.0".into() }],
         seed: 5,
         settings: vec![("packs".into(), "3".into())],
+        clocks: super::SavedClocks { base: 300, increment: 2, left: vec![250, 17] },
         tick: 10,
         random: [1, 2, 3, u64::MAX],
         entities: Entities {

@@ -57,13 +57,15 @@ fn a_crash_is_the_last_record_of_its_file() {
 fn mistakes_are_named() {
     let folder = walker();
     folder.fails("run m --ticks 1 --journal nowhere/a.log", 1, &["cannot write `nowhere/a.log`"]);
-    folder.fails("run m --ticks 1 --journal a.log --journal-component Positon", 1, &["`Position`"]);
+    folder.fails("run m --ticks 1 --journal a.log --journal-component Positon", 2, &["`Position`"]);
     folder.fails("run m --ticks 1 --journal a.log --journal-event c_aded", 2, &["`c_added`"]);
     folder.fails("run m --ticks 1 --journal syslog://:1", 2, &["syslog://HOST:PORT"]);
     folder.fails("run m --ticks 1 --journal a --save a", 2, &["--journal", "--save"]);
     folder.fails("log a.log --ticks 5..2", 2, &["10..20"]);
     folder.fails("log a.log", 1, &["cannot read `a.log`"]);
     folder.fails("log m/scripts/walker.lua", 1, &["not a journal"]);
+    #[cfg(unix)]
+    folder.fails("log /dev/zero", 1, &["not a journal"]);
 }
 
 #[test]

@@ -43,10 +43,11 @@ fn a_game_between_engines_ends_with_its_board_and_result() {
 #[test]
 fn players_that_do_not_fit_are_refused() {
     let folder = games();
-    folder.fails("run nim --players first,rando", 1, &["unknown player `rando`", "`random`"]);
-    folder.fails("run nim --players first", 1, &["2 to 3 players, not 1"]);
-    folder.fails("run race --players random,random", 1, &["lists its moves", "settler"]);
-    folder.fails("run race --players settler,none --clock 5", 1, &["turn-based"]);
+    folder.fails("run nim --players first,rando", 2, &["unknown player `rando`", "`random`"]);
+    folder.fails("play nim --players first,rando", 2, &["unknown player `rando`"]);
+    folder.fails("run nim --players first", 2, &["2 to 3 players, not 1"]);
+    folder.fails("run race --players random,random", 2, &["lists its moves", "settler"]);
+    folder.fails("run race --players settler,none --clock 5", 2, &["turn-based"]);
     folder.fails("run nim --players first,first --clock 0+1", 2, &["60+0.5"]);
     folder.fails("run race --ticks 1 --transcript t", 1, &["no transcript"]);
 }
@@ -74,6 +75,23 @@ fn a_save_with_engines_goes_on_as_the_straight_game() {
     folder.ok("run nim --players counter,random --seed 4 --ticks 3 --save s");
     let straight = folder.json("run nim --players counter,random --seed 4");
     assert_eq!(folder.json("run nim --players counter,random --load s")["hash"], straight["hash"]);
+}
+
+#[test]
+fn a_save_holds_the_clocks_unless_others_are_given() {
+    let folder = games();
+    let seconds_left = |file| {
+        let clocks = tidemill::Snapshot::load(&folder.path(file)).unwrap().clocks;
+        Vec::from_iter(clocks.left.iter().map(|nanos| (*nanos as f64 / 1e12).round() * 1000.0))
+    };
+    folder.ok("run nim --players first,first --clock 9000+1000 --ticks 3 --save a");
+    assert_eq!(seconds_left("a"), [11_000.0, 10_000.0]);
+    for (clock, left) in
+        [("", [11_000.0; 2]), ("--clock 9000+1000", [11_000.0; 2]), ("--clock 5000", [5000.0; 2])]
+    {
+        folder.ok(&format!("run nim --players first,first {clock} --ticks 1 --load a --save b"));
+        assert_eq!(seconds_left("b"), left, "{clock}");
+    }
 }
 
 #[test]
@@ -110,6 +128,11 @@ fn a_refused_or_malformed_command_is_reported_at_its_line() {
         (r#"{"seat": 2, "command": "take"},"#.into(), "not even a comma"),
         (r#"{"seat": "2", "command": "take"}"#.into(), "a seat's or a tick's number"),
         (r#"{"seat": 2, "command": "take", "tick": 2.5}"#.into(), "a seat's or a tick's number"),
+        (
+            r#"{"seat": 2, "command": "take", "args": {"count": 1, "count": 2}}"#.into(),
+            "`count` is given twice",
+        ),
+        (r#"{"seat": 2, "command": "take", "args": {"a": [{"b": 1, "b": 1}]}}"#.into(), "`b` is given twice"),
         ("{'seat': 2}".into(), "double quotes"),
         ("{“seat”: 2}".into(), "a curly quote"),
         ("{\"seat\":\u{a0}2}".into(), "a no-break space"),

@@ -26,7 +26,7 @@ fn a_replay_stops_at_a_tick_and_saves_and_one_from_a_save_holds_it() {
     folder.ok("replay r --until 12 --save s");
     let straight = folder.json("run race --players settler,settler --ticks 12");
     assert_eq!(folder.json("run race --load s --ticks 0")["hash"], straight["hash"]);
-    folder.fails("replay r --until 31", 1, &["0 to 30"]);
+    folder.fails("replay r --until 31", 2, &["0 to 30"]);
 
     let resumed = folder.json("run race --players settler,none --load s --ticks 9 --record r");
     fs::remove_file(folder.path("s")).unwrap();

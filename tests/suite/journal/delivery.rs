@@ -53,7 +53,10 @@ fn each_record_is_one_framed_message() {
 
 #[test]
 fn a_receiver_that_is_not_there_loses_every_record() {
-    let address = listener().1;
+    // The near end of a connection holds a port on which nobody listens, and that no other test can be given.
+    let (_listener, far_end) = listener();
+    let connection = TcpStream::connect(far_end).unwrap();
+    let address = connection.local_addr().unwrap().to_string();
     let delivery = deliver(&mut talker().start(), SyslogSink::connect(&address).unwrap(), 3);
     assert_eq!(delivery.lost, delivery.records);
     assert_mentions(&delivery.problem.unwrap(), &["refused"]);
@@ -76,19 +79,21 @@ fn a_receiver_that_never_reads_lets_the_game_finish() {
 #[test]
 fn a_receiver_that_comes_back_gets_the_later_records() {
     let (listener, address) = listener();
-    let receiver = std::thread::spawn(move || {
-        listener.accept().unwrap().0.read_exact(&mut [0; 10]).unwrap();
-        std::io::read_to_string(listener.accept().unwrap().0).unwrap()
-    });
     let mut sim = talker().start();
     sim.set_journal(Journal::new(SyslogSink::connect(&address).unwrap()));
-    for _ in 0..30 {
+    sim.step(1).unwrap();
+    listener.accept().unwrap().0.read_exact(&mut [0; 10]).unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let (second, _) = eventually("a new connection", || {
         sim.step(1).unwrap();
-        std::thread::sleep(Duration::from_millis(100));
-    }
+        listener.accept().ok()
+    });
+    second.set_nonblocking(false).unwrap();
+    let receiver = std::thread::spawn(|| std::io::read_to_string(second).unwrap());
+    sim.step(1).unwrap();
     let delivery = sim.take_journal().unwrap().finish();
     assert!(delivery.lost > 0 && delivery.problem.is_some(), "{delivery:?}");
-    assert_mentions(&receiver.join().unwrap(), &["tick=30"]);
+    assert_mentions(&receiver.join().unwrap(), &[&format!("tick={} ", sim.tick())]);
 }
 
 #[test]

@@ -93,6 +93,9 @@ fn a_command_reads_back_as_it_is_shown() {
         assert_eq!(game.parse(1, &command.to_string()).unwrap(), Ok(command));
     }
     assert_eq!(game.parse(1, "claim 3").unwrap(), Err("write it as: claim note=... plot=...".into()));
+    for line in ["claim plot=1 plot=2", r#"claim note={"plot":1,"plot":2}"#] {
+        assert_mentions(&game.parse(1, line).unwrap().unwrap_err(), &["`plot` is given twice"]);
+    }
 }
 
 #[test]

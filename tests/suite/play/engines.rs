@@ -122,7 +122,10 @@ fn a_real_time_forfeit_comes_at_the_end_of_its_tick() {
 
 #[test]
 fn a_rust_engine_plays_and_forfeits_as_a_lua_one_does() {
-    let last_move = |sim: &Sim, seat, _: &Budget<'_>| Ok(sim.moves(seat)?.pop());
+    let last_move = |sim: &Sim, seat, budget: &Budget<'_>| {
+        assert!(budget.is_exhausted(10_000) && !budget.is_exhausted(9_999));
+        Ok(sim.moves(seat)?.pop())
+    };
     let game = against_first(last_move, Terms::default());
     assert_mentions(&field(&game, "Pile", "takes"), &["[3, 1, 3, 1"]);
     assert_eq!(game.ending().termination, Termination::Normal);

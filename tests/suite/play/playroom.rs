@@ -194,3 +194,45 @@ fn under_hot_reload_an_engines_error_holds_the_game_until_it_is_mended() {
     let status = poll(&room, |status| status.state == Finished);
     assert_eq!((status.result.unwrap().reason, status.problem), ("last stick".into(), None));
 }
+
+#[test]
+fn going_back_sets_the_clocks_back() {
+    let (room, _) = open(&NIM, "human,human", |setup| {
+        (setup.terms.clock, setup.record) = ("1000+500".parse().ok(), NonZeroU64::new(1));
+    });
+    let times = || Vec::from_iter(room.status().players.iter().map(|player| player.time_left.unwrap()));
+    room.start();
+    [1, 2, 1].into_iter().for_each(|seat| room.command(take(seat, 1)).unwrap().unwrap());
+    room.pause();
+    room.undo(2).unwrap();
+    assert!(
+        times()[0] <= Duration::from_secs(1500) && times()[1] == Duration::from_secs(1000),
+        "{:?}",
+        times()
+    );
+    room.rewind(0).unwrap();
+    assert_eq!(times(), [Duration::from_secs(1000); 2]);
+}
+
+#[test]
+fn a_rewind_that_edited_rules_cannot_play_loses_nothing() {
+    let nim = TempMod::new(&NIM);
+    let setup = Setup {
+        watch: true,
+        record: NonZeroU64::new(1),
+        ..Setup::new(nim.options(), players("human,human"))
+    };
+    let room = Playroom::open(setup).unwrap();
+    let news = room.observe();
+    room.start();
+    [(1, 1), (2, 3), (1, 1)]
+        .into_iter()
+        .for_each(|(seat, count)| room.command(take(seat, count)).unwrap().unwrap());
+    nim.write("scripts/nim.lua", NIM[1].1.replace("args.count <= pile().sticks", "args.count < 3"));
+    hear(&news, |news| matches!(news, News::Files(Notice::Reloaded { .. })));
+    let state = || room.read(|game| (hash(game), game.replay().cloned(), game.can_undo(1))).unwrap();
+    let before = state();
+    assert_mentions(&room.rewind(2).unwrap_err().to_string(), &["`take count=3` is refused"]);
+    assert_eq!(state(), before);
+    room.rewind(1).unwrap();
+}

@@ -157,13 +157,13 @@ fn unlike_failures_are_apart_and_old_evidence_goes() {
 fn a_plan_that_cannot_work_is_refused_before_any_game() {
     let folder = folder();
     for (arguments, status, words) in [
-        ("nim --players random", 1, "2 to 3 players"),
-        ("nim --players random,perfekt", 1, "did you mean `perfect`"),
-        ("nim --players random,human", 1, "a human cannot play"),
+        ("nim --players random", 2, "2 to 3 players"),
+        ("nim --players random,perfekt", 2, "did you mean `perfect`"),
+        ("nim --players random,human", 2, "a human cannot play"),
         ("nim --sweep stick=1,2", 2, "unknown setting `stick`"),
         ("nim --sweep sticks=1,many", 2, "takes a number"),
         ("nim --scenario storm", 2, "unknown scenario"),
-        ("nim --seeds 0..18446744073709551615", 1, "1 to 10000000 games"),
+        ("nim --seeds 0..18446744073709551615", 2, "1 to 10000000 games"),
         ("nim --out nim/mod.yaml", 1, "cannot write to `nim/mod.yaml`"),
         ("nim --seeds 5..1", 2, "must not be above"),
         ("nim --shard 0/2", 2, "count from 1"),

@@ -43,7 +43,9 @@ fn shards_that_do_not_fit_are_refused() {
     let results = read(&folder, "b/results.json");
     folder.write("cut/results.json", &results[..results.find(r#""seed":6"#).unwrap()]);
     folder.write("stray/results.json", results.replace(r#""seed":6"#, r#""seed":60"#));
+    std::fs::File::create(folder.path("huge")).unwrap().set_len((4 << 30) + 1).unwrap();
     for (arguments, words) in [
+        ("a huge", "larger than the limit of 4 GiB"),
         ("a", "nobody played the seeds 4..6"),
         ("a b a", "`a` and `a` overlap: both hold seed 1"),
         ("a b third", "overlap: both hold seed 3"),
@@ -52,9 +54,9 @@ fn shards_that_do_not_fit_are_refused() {
         ("a cut", "EOF while parsing"),
         ("a stray", "do not fit together"),
         ("a nim", "cannot read the results"),
-        ("a b --out b", "would overwrite the shard"),
     ] {
         folder.fails(&format!("merge {arguments}"), 1, &[words]);
     }
+    folder.fails("merge a b --out b", 2, &["would overwrite the shard"]);
     assert!(folder.ok("merge b empty a").contains("6 games"));
 }
