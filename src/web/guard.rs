@@ -1,8 +1,8 @@
 //! Keeps other web sites, and other users of the machine, away from the game.
 
 use constant_time_eq::constant_time_eq;
-use oxhttp::model::header::{HOST, ORIGIN};
-use oxhttp::model::{Body, Request};
+use hyper::header::{HOST, ORIGIN};
+use hyper::http::request::Parts;
 use uuid::Uuid;
 
 pub struct Guard {
@@ -20,15 +20,15 @@ impl Guard {
     }
 
     /// The request's path after the token, or why it is refused.
-    pub fn admit(&self, request: &Request<Body>) -> Result<String, &'static str> {
-        let headers = request.headers();
+    pub fn admit(&self, request: &Parts) -> Result<String, &'static str> {
+        let headers = &request.headers;
         // A site whose name was pointed at 127.0.0.1 still sends that name.
         let host = headers.get(HOST).and_then(|host| host.to_str().ok()).filter(|host| self.is_own(host));
         let origin = format!("http://{}", host.ok_or("this server answers only to 127.0.0.1 and localhost")?);
         if headers.get_all(ORIGIN).iter().any(|given| *given != *origin) {
             return Err("this server answers only to its own page");
         }
-        let path = request.uri().path().trim_start_matches('/').split_once('/');
+        let path = request.uri.path().trim_start_matches('/').split_once('/');
         path.filter(|(token, _)| constant_time_eq(token.as_bytes(), self.token.as_bytes()))
             .map(|(_, rest)| rest.to_owned())
             .ok_or("open the whole address that `tidemill play` printed; each run has a new one")

@@ -1,6 +1,7 @@
 //! Serves one page on loopback, on the library's public API alone. The page is a view of a playroom.
 
 mod api;
+mod connections;
 mod guard;
 mod inspector;
 mod lineup;
@@ -12,7 +13,6 @@ mod table;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use anyhow::Context;
 use tidemill::Options;
@@ -21,9 +21,6 @@ use tidemill::play::{News, Player, Speed, Terms};
 use guard::Guard;
 use lineup::Lineup;
 use table::Table;
-
-const MOST_CONNECTIONS: usize = 128;
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 
 /// What the first game is made from.
 pub struct Launch {
@@ -47,19 +44,12 @@ pub struct Server {
 impl Server {
     pub fn open(launch: Launch) -> anyhow::Result<Arc<Self>> {
         let table = Table::open(&launch, Lineup::first(&launch)?, launch.speed, None)?;
-        // The library does not tell which port it was given, so a free one is found first.
         let wanted = launch.port.unwrap_or(0);
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted))
-            .and_then(|listener| listener.local_addr())
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted))
             .with_context(|| format!("cannot listen on port {wanted}; leave out --port to get a free one"))?;
-        let server = Arc::new(Self { guard: Guard::new(address.port()), launch, table: Mutex::new(table) });
-        let serving = server.clone();
-        oxhttp::Server::new(move |request| routes::respond(&serving, request))
-            .bind(address)
-            .with_global_timeout(LONGEST_SILENCE)
-            .with_max_concurrent_connections(MOST_CONNECTIONS)
-            .spawn()
-            .with_context(|| format!("cannot listen on {address}"))?;
+        let guard = Guard::new(listener.local_addr()?.port());
+        let server = Arc::new(Self { guard, launch, table: Mutex::new(table) });
+        connections::serve(listener, server.clone()).context("cannot start the server")?;
         Ok(server)
     }
 

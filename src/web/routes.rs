@@ -1,12 +1,16 @@
 //! HTTP: which request goes where, how large it may be, and the headers of every answer.
 
-use std::io::Read;
+use std::sync::Arc;
 
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::header::HeaderValue;
+use hyper::http::request::Parts;
+use hyper::{Method, Request, Response, StatusCode};
 use include_dir::{Dir, include_dir};
-use oxhttp::model::header::CONNECTION;
-use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
 use tidemill::Snapshot;
 
+use super::connections::LONGEST_WAIT;
 use super::{Server, api};
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
@@ -14,7 +18,7 @@ static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
 const MOST_CALL_BYTES: u64 = 64 << 10;
 const MOST_SAVE_BYTES: u64 = 256 << 20;
 /// Up to this much of a refused body is skipped, so that its sender gets to read the answer.
-const MOST_SKIPPED_BYTES: u64 = 4 << 20;
+const MOST_SKIPPED_BYTES: u64 = 1 << 20;
 
 const TEXT: &str = "text/plain; charset=utf-8";
 const JSON: &str = "application/json";
@@ -31,6 +35,9 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
+/// A media type, and the content.
+type Answer = Result<(&'static str, Bytes), Refusal>;
+
 struct Refusal(StatusCode, String);
 
 impl<E: Into<anyhow::Error>> From<E> for Refusal {
@@ -39,15 +46,16 @@ impl<E: Into<anyhow::Error>> From<E> for Refusal {
     }
 }
 
-pub fn respond(server: &Server, request: &mut Request<Body>) -> Response<Body> {
-    let (status, media_type, body) = match route(server, request) {
-        Ok((media_type, body)) => (StatusCode::OK, media_type, body),
+pub async fn respond(server: &Arc<Server>, request: Request<Incoming>) -> Response<Full<Bytes>> {
+    let (head, mut body) = request.into_parts();
+    let (status, media_type, content) = match receive(server.clone(), head, &mut body).await {
+        Ok((media_type, content)) => (StatusCode::OK, media_type, content),
         Err(Refusal(status, reason)) => {
-            hang_up_if_large(request);
+            let _ = read(&mut body, MOST_SKIPPED_BYTES).await;
             (status, TEXT, reason.into())
         }
     };
-    let mut response = Response::new(body);
+    let mut response = Response::new(Full::new(content));
     *response.status_mut() = status;
     for (name, value) in HEADERS.into_iter().chain([("content-type", media_type)]) {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
@@ -55,16 +63,22 @@ pub fn respond(server: &Server, request: &mut Request<Body>) -> Response<Body> {
     response
 }
 
-fn route(server: &Server, request: &mut Request<Body>) -> Result<(&'static str, Body), Refusal> {
-    let path = server.guard.admit(request).map_err(|why| Refusal(StatusCode::FORBIDDEN, why.into()))?;
+async fn receive(server: Arc<Server>, head: Parts, body: &mut Incoming) -> Answer {
+    let path = server.guard.admit(&head).map_err(|why| Refusal(StatusCode::FORBIDDEN, why.into()))?;
+    let body = read(body, if path == "load" { MOST_SAVE_BYTES } else { MOST_CALL_BYTES }).await?;
+    // A call may wait for the game.
+    tokio::task::spawn_blocking(move || route(&server, head.method, &path, &body)).await?
+}
+
+fn route(server: &Server, method: Method, path: &str, body: &[u8]) -> Answer {
     let missing = || Refusal(StatusCode::NOT_FOUND, "there is no such page".into());
-    match (request.method().clone(), path.as_str()) {
+    match (method, path) {
         (Method::POST, "api") => {
-            let call = serde_json::from_slice(&read(request, MOST_CALL_BYTES)?)?;
+            let call = serde_json::from_slice(body)?;
             Ok((JSON, serde_json::to_vec(&api::answer(server, call)?)?.into()))
         }
         (Method::POST, "load") => {
-            let save = Snapshot::from_bytes(&read(request, MOST_SAVE_BYTES)?)?;
+            let save = Snapshot::from_bytes(body)?;
             server.replace(server.table().lineup.for_save(&save), Some(save))?;
             Ok((JSON, "null".into()))
         }
@@ -94,21 +108,17 @@ fn media_type(name: &str) -> &'static str {
     }
 }
 
-fn read(request: &mut Request<Body>, most: u64) -> Result<Vec<u8>, Refusal> {
-    let (body, mut bytes) = (request.body_mut(), Vec::new());
-    if body.len().is_some_and(|length| length > most)
-        || body.take(most + 1).read_to_end(&mut bytes)? as u64 > most
-    {
+async fn read(body: &mut Incoming, most: u64) -> Result<Bytes, Refusal> {
+    let too_large = || {
         let reason = format!("the request is larger than the limit of {}", indicatif::BinaryBytes(most));
-        return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, reason));
+        Refusal(StatusCode::PAYLOAD_TOO_LARGE, reason)
+    };
+    if body.size_hint().lower() > most {
+        return Err(too_large());
     }
-    Ok(bytes)
-}
-
-/// The library would otherwise read the body to its end before it answers.
-fn hang_up_if_large(request: &mut Request<Body>) {
-    if request.body().len().is_none_or(|length| length > MOST_SKIPPED_BYTES) {
-        *request.body_mut() = Body::empty();
-        request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    match tokio::time::timeout(LONGEST_WAIT, Limited::new(body, most as usize).collect()).await? {
+        Ok(parts) => Ok(parts.to_bytes()),
+        Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
+        Err(error) => Err(Refusal(StatusCode::BAD_REQUEST, error.to_string())),
     }
 }

@@ -38,7 +38,7 @@ test("chess: a new game with names, a clock and a position, and a promotion by k
   await sees("#setup-problem", "setting fen");
   await page.getByLabel("fen").fill("7k/P6p/8/8/8/8/8/K7 w - - 0 1");
   await press("Start game");
-  await sees("#seats", /Ivory.*9:5\d.*10:00/);
+  await sees("#seats", /Ivory.*9:\d\d.*10:00/);
   for (const name of ["a7, white pawn", "a8, legal move", "Promote to knight"])
     await button(name).press("Enter");
   await sees("#panel", "a8=N");

@@ -54,6 +54,8 @@ test("large and malformed requests are refused, and the game stays as it was", a
   const { game } = await call("status");
   const padded = START.padEnd(64 * 1024 + 1);
   assert.equal(await statusOf(`${address}api`, {}, padded), 413);
+  assert.equal(await statusOf(`${address}api`, { "transfer-encoding": "chunked" }, padded), 413);
+  assert.equal(await statusOf(address, { padding: "x".repeat(8 * 1024) }), 431);
   assert.equal(await statusOf(`${address}load`, { "content-length": 2 ** 40 }, ""), 413);
   assert.equal(await statusOf(`${address}load`, {}, "not a save"), 400);
   for (const body of ["", "{", "[".repeat(50_000), '{"do":"eval"}', '{"do":"rewind","tick":-1}']) {
@@ -70,6 +72,7 @@ test("large and malformed requests are refused, and the game stays as it was", a
     ["edit", { id: 1, component: "Piece", field: "kind", value: "queen" }, /config/],
     ["new_game", { lineup: { ...lineup, seed: "x" } }, /seed/],
     ["new_game", { lineup: { ...lineup, seats: lineup.seats.slice(1) } }, /2 players/],
+    ["new_game", { lineup: { ...lineup, seats: [{ ...lineup.seats[0], name: "x".repeat(41) }] } }, /40 char/],
   ];
   for (const [name, details, reason] of refusals) await assert.rejects(call(name, details), reason);
   const status = await call("status");
@@ -91,4 +94,28 @@ test("a tab that stalls holds nothing up, and one that asks too often is told to
   const answers = await Promise.all(Array.from({ length: 8 }, () => call("frame", { viewer: VIEWER })));
   assert.ok(answers.some((answer) => answer.picture));
   assert.ok(answers.some((answer) => answer.wait > 0));
+});
+
+test("a tab that closes in the middle of a request is no error", async (t) => {
+  const { address, call, stderr } = await serve(t, "garden");
+  const { port, host, pathname } = new URL(address);
+  // More than are served at once, so each must also give up its place.
+  for (let tab = 0; tab < 200; tab++) {
+    const socket = connect(port, "127.0.0.1");
+    socket.write(`GET ${pathname} HTTP/1.1\r\nHost: ${host}\r\n\r\n`);
+    await once(socket, "data");
+    socket.resetAndDestroy();
+  }
+  await call("status");
+  assert.doesNotMatch(stderr(), /error/i);
+});
+
+test("a save holds the clocks", async (t) => {
+  const timed = await serve(t, "chess", "--players", "first,first", "--clock", "9000+1000");
+  await timed.call("step");
+  const body = await (await fetch(`${timed.address}save`)).blob();
+  const { address, call } = await serve(t, "chess");
+  assert.ok((await fetch(`${address}load`, { method: "POST", body })).ok);
+  const thousands = (await call("status")).players.map(({ seconds }) => Math.round(seconds / 1000));
+  assert.deepEqual([thousands, (await call("about")).lineup.clock], [[10, 9], "9000+1000"]);
 });

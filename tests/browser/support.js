@@ -59,7 +59,7 @@ export async function serve(t, ...args) {
     if (!response.ok) throw new Error(await response.text());
     return response.json();
   };
-  return { address, call };
+  return { address, call, stderr: () => errors };
 }
 
 /** The test fails if the page raises an error or breaks its content security policy. */

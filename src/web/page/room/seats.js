@@ -19,13 +19,9 @@ function clockFace(seconds) {
 function activity({ kind, name }, { isThinking, depth, nodes }, isOnMove) {
   if (kind === "human") return isOnMove ? "to move" : "";
   if (nodes > 0) return `${isThinking ? "thinking: " : ""}depth ${depth}, ${counted(nodes, "node", "nodes")}`;
-  return isThinking && isOnMove
-    ? "thinking"
-    : kind === "none"
-      ? "empty"
-      : name.startsWith(kind)
-        ? "engine"
-        : kind;
+  if (isThinking && isOnMove) return "thinking";
+  if (kind === "none") return "empty";
+  return name.startsWith(kind) ? "engine" : kind;
 }
 
 /**
