@@ -123,6 +123,10 @@ impl Merged {
 
     /// The valid properties that were given, and the declared defaults of the others.
     pub(super) fn property_values(&self, resolver: &mut Resolver<'_>, owner: &Place, spawns: bool) -> Value {
+        // The templates past the limit of values must cost nothing.
+        if self.lacks_parent && self.properties.is_empty() {
+            return Value::Map(Vec::new());
+        }
         let is_final = spawns && !self.lacks_parent;
         let fill = if is_final { Fill::Defaults } else { Fill::Nothing };
         Value::map(resolver.registry.properties().iter().enumerate().map(|(at, property)| {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::node::{Body, Node, Tag};
+use rustc_hash::FxHashMap;
+
+use super::node::{Body, Node, Tag, given_twice};
 use super::resolver::Resolver;
 use super::traced::{Data, Entries, Traced};
 use super::{Diagnostic, Place, scalar};
@@ -133,8 +135,13 @@ impl Overlay<'_, '_> {
             _ => Entries::default(),
         };
         let slot = if matches!(kind_of(table), Kind::Record(_)) { Slot::Field } else { Slot::Item };
+        // Keys that are spelled differently can still be one, as `7` and `07` are.
+        let mut seen = FxHashMap::default();
         for (key, node) in entries {
             let name = key_in(table, key);
+            if let Some(first) = seen.insert(name.clone(), &key.place) {
+                self.resolver.errors.push(given_twice(&name.label(), first, &key.place));
+            }
             let is_known = !matches!(kind_of(table), Kind::Map(ty, _) if !self.is_known(ty, &name, key));
             let traced = match table.child(&name) {
                 _ if !is_known => Traced::new(Data::Broken, &key.place, &node.place),

@@ -8,7 +8,8 @@ use crate::schema::{Context, Fill, Registry, Type, Value, conform, suggest};
 
 /// How many names "did you mean" may compare in all. Past that, errors come without it rather than slowly.
 const SUGGESTION_BUDGET: usize = 500_000;
-/// How many values all templates and overrides may hold once resolved: inheritance multiplies them.
+/// How many values all templates and overrides may hold once resolved. Inheritance multiplies them, and so
+/// do properties, of which each has a default in every template.
 const MAX_RESOLVED_VALUES: usize = 10_000_000;
 
 pub struct Resolver<'a> {
@@ -46,7 +47,7 @@ impl<'a> Resolver<'a> {
     /// Counts the values of `merged`, which is the entity at `place`. False from the one that passes the limit on.
     pub fn has_room_for(&mut self, merged: &Merged, place: &Place) -> bool {
         if self.values <= MAX_RESOLVED_VALUES {
-            self.values += merged.size();
+            self.values += merged.size() + self.registry.properties().len();
             if self.values > MAX_RESOLVED_VALUES {
                 let message = format!(
                     "with what they inherit, templates and spawns hold more than {MAX_RESOLVED_VALUES} values"

@@ -59,6 +59,11 @@ fn a_name_given_twice_cites_both_lines() {
 }
 
 #[test]
+fn two_spellings_of_one_key_are_given_twice() {
+    resolve("components: {Misc: {stock: {16: 1, 0x10: 2}}}").fails(&[("1:36", "`16` is given twice")]);
+}
+
+#[test]
 fn anchors_aliases_and_merges_work() {
     let yaml =
         "components:\n  Free: {a: &a {max: 1, regen: 1}, b: &b {max: 2}}\n  Health: {regen: 3, <<: [*b, *a]}";

@@ -6,11 +6,14 @@ local order = require "order"
 local running = require "running"
 local types = require "types"
 
+local MOST_BASES = 16
+
 ---@class kernel.Component
 ---@field name string
 ---@field site kernel.Site?
 ---@field is_resource boolean
 ---@field parent kernel.Component?
+---@field depth integer How many components it extends, directly or not.
 ---@field requires string[]
 ---@field config table<string, kernel.Type>
 ---@field state table<string, kernel.Type>
@@ -113,6 +116,7 @@ local function build(declaration, parent)
     version = spec.version or base.version or 1,
     is_resource = declaration.kind == "resource",
     parent = parent,
+    depth = parent and parent.depth + 1 or 0,
     requires = spec.requires or {},
     config = overlay(base.config, types.resolve_fields(spec.config, site)),
     state = overlay(base.state, types.resolve_fields(spec.state, site)),
@@ -155,6 +159,11 @@ local function resolve(declaration, declared, visiting)
       )
     elseif base then
       parent = resolve(declared[base], declared, visiting)
+      if parent.depth == MOST_BASES then
+        local message = ("a variant can have at most %d components above it"):format(MOST_BASES)
+        errors.report(declaration.site, message, { word = "extends" })
+        parent = nil
+      end
     end
     visiting[name] = nil
     resolved[name] = build(declaration, parent)

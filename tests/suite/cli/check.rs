@@ -46,6 +46,10 @@ fn a_mistaken_declaration_has_its_line_though_nothing_uses_it() {
         ("tm.resource('R', { state = { a = tm.int { required = true } } })", "need defaults"),
         ("tm.patch_component('tm.Game', function(spec) spec.state = {} end)", "cannot be patched"),
         ("tm.patch_component('Position', function(spec) spec.state.x = nil end)", "must keep `x`"),
+        (
+            "for n = 0, 17 do tm.component('C' .. n, { extends = n > 0 and 'C' .. n - 1 or nil }) end",
+            "most 16",
+        ),
         ("for n = 1, math.huge do tm.component('C' .. n) end", "at most 2048 components"),
     ] {
         let script = format!("local tm = require 'tidemill'\n{code}");

@@ -24,6 +24,14 @@ fn lists_nested_on_one_line_are_refused_before_the_parser() {
 }
 
 #[test]
+fn properties_count_in_every_template() {
+    let script = "for n = 1, 2000 do require('tidemill').property('p' .. n, 0) end";
+    let templates: String = (0..5001).map(|n| format!("id: {n}\n---\n")).collect();
+    let folder = Folder::with(&[("m/scripts/a.lua", script), ("m/entities/a.yaml", &templates)]);
+    folder.fails("check m", 1, &["more than 10000000 values", "a.yaml:10001:"]);
+}
+
+#[test]
 fn values_past_a_limit_name_it() {
     for (code, words) in [
         ("tm.world:after(2 ^ 51, nil, 'x')", "from 0 to 2^50"),
