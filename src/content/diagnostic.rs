@@ -13,8 +13,8 @@ use super::render::render;
 pub struct Diagnostic {
     pub message: String,
     pub place: Option<Place>,
-    /// Other places that take part, each with a label.
-    pub related: Vec<(Place, String)>,
+    /// Another place that takes part, with its label. Boxed, to keep every `Result` small.
+    pub related: Option<Box<(Place, String)>>,
     pub notes: Vec<String>,
     pub help: Option<String>,
     /// The mistake is in what the caller asked for, such as an unknown scenario, and not in content or a game.
@@ -47,9 +47,8 @@ impl Diagnostic {
         self
     }
 
-    pub fn also(mut self, place: Place, label: impl Into<String>) -> Self {
-        self.related.push((place, label.into()));
-        self
+    pub fn also(self, place: Place, label: impl Into<String>) -> Self {
+        Self { related: Some(Box::new((place, label.into()))), ..self }
     }
 }
 

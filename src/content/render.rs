@@ -12,7 +12,7 @@ const MOST_QUOTED_BYTES: usize = 2000;
 pub fn render(diagnostics: &[Diagnostic], renderer: &Renderer) -> String {
     let rendered = diagnostics.iter().map(|diagnostic| {
         let primary = diagnostic.place.iter().map(|place| (place, None));
-        let related = diagnostic.related.iter().map(|(place, label)| (place, Some(label.as_str())));
+        let related = diagnostic.related.as_deref().map(|(place, label)| (place, Some(label.as_str())));
         let group = Group::with_title(Level::ERROR.primary_title(&diagnostic.message))
             .elements(primary.chain(related).map(|(place, label)| quote(place, label)))
             .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(note)))

@@ -158,7 +158,7 @@ impl Vm {
             (Problem::Script(report), None) => self.failure(&report).into(),
             (Problem::Script(report), Some(place)) => {
                 let mut failure = Diagnostic { notes: Vec::new(), ..self.failure(&report) };
-                failure.related.extend(failure.place.take().map(|line| (line, "raised here".into())));
+                failure.related = failure.place.take().map(|line| Box::new((line, "raised here".into())));
                 failure.at(place.clone()).into()
             }
         }

@@ -54,7 +54,7 @@ fn a_name_given_twice_cites_both_lines() {
     ] {
         let resolved = resolve(yaml);
         resolved.fails(&[("4:3", "given twice")]);
-        assert_eq!(resolved.errors.0[0].related[0].0.position(), (2, 3));
+        assert_eq!(resolved.errors.0[0].related.as_ref().unwrap().0.position(), (2, 3));
     }
 }
 
