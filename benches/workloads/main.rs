@@ -11,9 +11,12 @@ use runner::{Runner, WORKLOADS, ticks_per_round};
 
 fn runners(workload: &str, count: usize) -> Vec<(&'static str, Box<dyn Runner>)> {
     let mut runners = vec![
-        ("tidemill", scripted::runner(workload, count, false)),
+        ("tidemill", scripted::runner(workload, count, false, false)),
         ("rust", native::runner(workload, count, false)),
     ];
+    runners.extend(
+        (ticks_per_round(workload) == 2).then(|| ("batched", scripted::runner(workload, count, false, true))),
+    );
     runners.extend((workload == "move").then(|| ("userdata", userdata::runner(count))));
     runners
 }

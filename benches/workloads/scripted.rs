@@ -10,9 +10,15 @@ pub struct Scripted {
     pub checksum: String,
 }
 
-pub fn runner(workload: &str, count: usize, scrambled: bool) -> Box<dyn Runner> {
+/// Churn and toggle change one entity at a time, unless they are `batched`.
+pub fn runner(workload: &str, count: usize, scrambled: bool, batched: bool) -> Box<dyn Runner> {
     let folder = format!("{}/benches/workloads/mods/{workload}", env!("CARGO_MANIFEST_DIR"));
-    let settings = vec![("count".into(), count.to_string()), ("scrambled".into(), scrambled.to_string())];
+    let settings = [
+        ("count", count.to_string()),
+        ("scrambled", scrambled.to_string()),
+        ("batched", batched.to_string()),
+    ];
+    let settings = settings.map(|(name, value)| (name.into(), value)).into();
     let mut sim = Sim::new(&Options { settings, ..Options::new(folder) }).unwrap();
     sim.eval("require('scramble.scramble')()").unwrap();
     Box::new(Scripted { sim, checksum: format!("return require('{workload}.{workload}')()") })

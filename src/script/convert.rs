@@ -163,7 +163,7 @@ impl Reader {
             }
             let was_exclusive = self.is_exclusive;
             if ffi::lua_getmetatable(state, -1) != 0 {
-                // The read-only tables of `runtime/frozen.lua` have a pointer here. A script's only one is null.
+                // The read-only tables of `runtime/base/frozen.lua` have a pointer here. A script's only one is null.
                 push_field(state, c"seal");
                 if ffi::lua_touserdata(state, -1).is_null() || ffi::lua_islightuserdata(state, -1) == 0 {
                     return Err(mistake(

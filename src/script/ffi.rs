@@ -9,7 +9,7 @@ use mlua::{LightUserData, Lua, Table};
 
 use super::journal::living_slot;
 use super::kernel::Kernel;
-use crate::schema::{ComponentId, EntityId};
+use crate::schema::{ComponentId, EntityId, Value};
 use crate::state::{Access, Area, Field, Handle, Trip};
 use crate::store::QueryId;
 
@@ -163,6 +163,36 @@ functions! { kernel, state;
         kernel.settle(state.remove(slot_of(entity), component)).is_some()
     }
 
+    fn spawn_many(count: f64, template: u32) -> bool {
+        kernel.settle(state.spawn_many(count as usize, template.checked_sub(1))).is_some()
+    }
+
+    fn despawn_all(query: QueryId) -> bool {
+        kernel.settle(state.despawn_all(query)).is_some()
+    }
+
+    /// To be added, the component must have a default row.
+    fn toggle_all(query: QueryId, component: ComponentId) -> bool {
+        state.toggle_all(query, component)
+    }
+
+    /// A handle for a config that is about to be overridden.
+    fn begin_override() -> Handle {
+        let handle = state.handles.acquire();
+        kernel.overrides.borrow_mut().insert(handle, Value::Map(Vec::new()));
+        handle
+    }
+
+    /// Adds the component's `position`th config field, given as a cell, to the override under `handle`.
+    fn note_override(handle: Handle, component: ComponentId, position: u32, cell: f64) -> () {
+        let registry = kernel.registry.borrow();
+        let field = &registry.schema(component).config[position as usize];
+        if let Some(over) = kernel.overrides.borrow_mut().get_mut(&handle) {
+            let entry = (Value::Text(field.name.clone()), field.ty.cell_value(cell));
+            *over = Value::map(std::mem::take(over).into_entries().into_iter().chain([entry]));
+        }
+    }
+
     /// A component of -1 stands for the whole entity.
     fn check_removal(entity: f64, component: i32) -> bool {
         kernel.settle(state.check_removal(slot_of(entity), component.try_into().ok().map(ComponentId))).is_some()
@@ -173,11 +203,11 @@ functions! { kernel, state;
     }
 
     fn query_count(query: QueryId) -> u32 {
-        state.store.members(query).len() as u32
+        state.store.member_count(query) as u32
     }
 
     fn query_members(query: QueryId, keys: *mut EntityId, capacity: u32) -> u32 {
-        let ids = state.store.members(query).iter().filter_map(|slot| state.store.id(slot));
+        let ids = state.store.members(query).into_iter().filter_map(|slot| state.store.id(slot));
         // SAFETY: the runtime passes an array of its own, with no more than its length.
         unsafe { write_keys(keys, capacity, ids) }
     }
@@ -194,9 +224,8 @@ functions! { kernel, state;
 
     /// Clears the watcher's marks, and lists those of the query's members that had one.
     fn take_marks(watcher: u32, query: QueryId, keys: *mut EntityId, capacity: u32) -> u32 {
-        let members = state.store.members(query);
         let marked = state.marks.watchers[watcher as usize].1.take().into_iter();
-        let ids = marked.filter(|&slot| members.contains(slot)).filter_map(|slot| state.store.id(slot));
+        let ids = marked.filter(|&slot| state.store.is_member(query, slot)).filter_map(|slot| state.store.id(slot));
         // SAFETY: as in `query_members`.
         unsafe { write_keys(keys, capacity, ids) }
     }
@@ -280,7 +309,7 @@ functions! { kernel, state;
 
     /// A query of -1 stands for none.
     fn start_timing(task: u32, weight: u32, query: i32) -> u32 {
-        let entities = query.try_into().map_or(0, |query| state.store.members(QueryId(query)).len());
+        let entities = query.try_into().map_or(0, |query| state.store.member_count(QueryId(query)));
         kernel.profiler.borrow().as_ref().map_or(0, |it| it.start(task as usize, weight.into(), entities as u64) as u32)
     }
 

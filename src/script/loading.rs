@@ -8,7 +8,7 @@ use super::declarations::freeze;
 use super::reports::text_of;
 use super::rows::Problem;
 use crate::content::{Catalog, Diagnostic, Diagnostics, Documents, Place, Script, Template};
-use crate::schema::{ComponentId, Mismatch, Registry, Value};
+use crate::schema::{ComponentId, Field, Mismatch, Registry, Value};
 use crate::state::Prototype;
 use crate::store::{ArchetypeId, stride};
 
@@ -69,15 +69,16 @@ impl Vm {
         self.kernel.registry.replace(registry.clone());
         self.kernel.state.borrow_mut().declare(registry.clone());
 
+        let names = |fields: &[Field]| {
+            Value::List(fields.iter().map(|field| Value::Text(field.name.clone())).collect())
+        };
         let layout = |id| {
             let schema = registry.schema(id);
             Value::record([
                 ("name", Value::Text(schema.name.clone())),
                 ("stride", number(stride(schema.cell_count()))),
-                (
-                    "cells",
-                    Value::List(schema.state.iter().map(|field| Value::Text(field.name.clone())).collect()),
-                ),
+                ("cells", names(&schema.state)),
+                ("config_names", names(&schema.config)),
             ])
         };
         let layouts = Value::List(registry.ids().map(layout).collect());
@@ -175,7 +176,7 @@ impl Vm {
         }
         for (template, position) in self.catalog().templates.iter().zip(0..) {
             let prototype = self.template_prototype(template, position, &mut found)?;
-            self.kernel.state.borrow_mut().prototypes.templates.push(prototype);
+            self.kernel.state.borrow_mut().prototypes.add_template(prototype);
         }
         for spawn in self.catalog().scenarios.iter().flat_map(|scenario| &scenario.spawns) {
             for data in spawn

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
-use mlua::{IntoLuaMulti, Lua, Table};
+use mlua::{IntoLuaMulti, Lua, Table, ffi};
 
 use super::kernel::{Kernel, Runtime};
 use super::reports::{Report, Sources, mismatch_diagnostic, text_of};
@@ -52,12 +52,26 @@ pub struct Vm {
     pub(super) is_loaded: bool,
 }
 
+/// The collector runs each time the heap has doubled, so a small game would mark the whole runtime over and over.
+/// This much memory, which is never touched, spaces the runs out.
+const BALLAST: usize = 4 << 20;
+
+fn add_ballast(lua: &Lua, bytes: usize) -> mlua::Result<()> {
+    // SAFETY: the closure runs protected, and the registry takes the new value off the stack.
+    unsafe {
+        lua.exec_raw((), |state| {
+            ffi::lua_newuserdata(state, bytes);
+            ffi::luaL_ref(state, ffi::LUA_REGISTRYINDEX);
+        })
+    }
+}
+
 impl Vm {
     /// A VM with the runtime, in which no script has run.
     pub fn new(mods: &ModSet, setup: &Setup) -> Result<Self, Diagnostics> {
         let failed =
             |error: &dyn std::fmt::Display| Diagnostic::new(format!("the VM could not start: {error}"));
-        // SAFETY: only the runtime gets the `ffi` and `debug` libraries. Scripts run in `runtime/sandbox.lua`.
+        // SAFETY: only the runtime gets the `ffi` and `debug` libraries. Scripts run in `runtime/sandbox/sandbox.lua`.
         let lua = unsafe { Lua::unsafe_new() };
         let kernel = Rc::new(Kernel {
             state: RefCell::new(State::new(setup.seed, setup.limits.memory.unwrap_or(usize::MAX))),
@@ -84,9 +98,9 @@ impl Vm {
     fn load_runtime(&self, mods: &ModSet, setup: &Setup) -> mlua::Result<()> {
         let lua = &self.lua;
         lua.register_module("host", host::module(lua, &self.kernel, mods, setup)?)?;
-        for file in
-            RUNTIME.files().filter(|file| file.path().extension().is_some_and(|ending| ending == "lua"))
-        {
+        // The folders only sort the files for their readers: a module's name is its file's stem.
+        let files = RUNTIME.files().chain(RUNTIME.dirs().flat_map(Dir::files));
+        for file in files.filter(|file| file.path().extension().is_some_and(|ending| ending == "lua")) {
             let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
             let chunk = lua.load(file.contents()).set_name(format!("=[kernel]/{name}"));
             lua.preload_module(&name, chunk.into_function()?)?;
@@ -100,6 +114,7 @@ impl Vm {
             message_names: main.get("message_names")?,
             memories: main.get("memories")?,
         });
+        add_ballast(lua, BALLAST.min(setup.limits.memory.unwrap_or(usize::MAX) / 64))?;
         // The runtime's own share is not the scripts' to pay for.
         let limit = setup.limits.memory.map_or(0, |limit| limit.saturating_add(lua.used_memory()));
         self.kernel.heap_limit.set(limit.min(isize::MAX as usize));

@@ -9,7 +9,7 @@ use crate::schema::Value;
 use crate::script::{Meter, text_of};
 use crate::snapshot::Snapshot;
 
-/// Declared in `runtime/game.lua`.
+/// Declared in `runtime/games/game.lua`.
 const GAME_RESOURCE: &str = "tm.Game";
 
 /// Counted from 1.
@@ -79,7 +79,7 @@ impl Command {
     }
 }
 
-/// From the code that `runtime/playing.lua` gives.
+/// From the code that `runtime/games/playing.lua` gives.
 impl From<&Value> for Standing {
     fn from(code: &Value) -> Self {
         match code.as_number().unwrap_or_default() {

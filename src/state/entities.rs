@@ -28,8 +28,7 @@ impl State {
     /// Creates an entity from the template's rows and the staged ones.
     pub fn spawn(&mut self, template: Option<u32>) -> Result<EntityId, Refusal> {
         self.permit()?;
-        let mut archetype =
-            template.map_or(ArchetypeId::EMPTY, |at| self.prototypes.templates[at as usize].archetype);
+        let mut archetype = self.prototypes.archetype(template);
         for (component, _) in self.stage.rows() {
             if !self.store.components(archetype).contains(&component) {
                 archetype = self.store.toggled(archetype, component);
@@ -52,9 +51,7 @@ impl State {
     pub fn despawn(&mut self, slot: u32) -> Result<(), Refusal> {
         self.permit()?;
         self.record(|history, store| history.despawning(store, slot));
-        while let Some(timer) = self.timers.any_of(slot) {
-            self.drop_timer(timer);
-        }
+        self.drop_timers_of(slot);
         let archetype = self.store.archetype(slot);
         let rows =
             self.store.components(archetype).iter().filter_map(|&id| Some((id, self.store.row(slot, id)?)));
@@ -68,7 +65,7 @@ impl State {
                     self.handles.release_cells(row, cells);
                 }
             }
-            self.marks.forget(slot);
+            self.marks.forget(&[slot]);
         }
         self.store.despawn(slot);
         self.nearby.note(slot);
@@ -77,7 +74,8 @@ impl State {
 
     /// Gives the living entity in `slot` a component that it lacks: the staged row, or else its prototype.
     pub fn add(&mut self, slot: u32, component: ComponentId) -> Result<(), Refusal> {
-        let (source, target) = self.step(slot, component)?;
+        let source = self.store.archetype(slot);
+        let target = self.step(source, component)?;
         let prototype = || self.prototypes.row(self.store.identity(slot).template, component);
         let row = self.stage.row(component).or_else(prototype).unwrap_or_default();
         self.store.reshape(slot, target, row);
@@ -90,7 +88,8 @@ impl State {
 
     /// Takes a component that it has from the living entity in `slot`.
     pub fn remove(&mut self, slot: u32, component: ComponentId) -> Result<(), Refusal> {
-        let (source, target) = self.step(slot, component)?;
+        let source = self.store.archetype(slot);
+        let target = self.step(source, component)?;
         self.record(|history, store| history.removing(store, slot, component));
         if let Some(row) = self.store.row(slot, component) {
             self.handles.release_cells(row, &self.handle_cells[component.index()]);
@@ -104,17 +103,20 @@ impl State {
     /// Says whether the entity may be despawned or, given a component, lose it. Hooks run only after a yes.
     pub fn check_removal(&mut self, slot: u32, component: Option<ComponentId>) -> Result<(), Refusal> {
         self.permit()?;
-        component.map_or(Ok(()), |component| self.step(slot, component).map(drop))
+        component.map_or(Ok(()), |component| self.step(self.store.archetype(slot), component).map(drop))
     }
 
-    /// The entity's archetype now, and once it has gained or lost `component`.
+    /// The archetype that an entity of `source` has once it has gained or lost `component`, if it may.
     #[inline]
-    fn step(&mut self, slot: u32, component: ComponentId) -> Result<(ArchetypeId, ArchetypeId), Refusal> {
+    pub(super) fn step(
+        &mut self,
+        source: ArchetypeId,
+        component: ComponentId,
+    ) -> Result<ArchetypeId, Refusal> {
         self.permit()?;
-        let source = self.store.archetype(slot);
         let target = self.store.toggled(source, component);
         self.check_shape(target)?;
-        Ok((source, target))
+        Ok(target)
     }
 
     #[inline]

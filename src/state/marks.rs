@@ -30,7 +30,10 @@ impl Marks {
         }
     }
 
-    pub(super) fn forget(&mut self, slot: u32) {
-        self.watchers.iter_mut().for_each(|(_, marked)| marked.remove(slot));
+    #[inline]
+    pub(super) fn forget(&mut self, slots: &[u32]) {
+        for (_, marked) in self.watchers.iter_mut().filter(|(_, marked)| marked.len() > 0) {
+            slots.iter().for_each(|&slot| marked.remove(slot));
+        }
     }
 }

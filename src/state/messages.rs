@@ -41,7 +41,14 @@ impl State {
         Ok(self.drop_timer(id).map(|due| due.saturating_sub(self.tick())))
     }
 
-    pub(super) fn drop_timer(&mut self, id: u64) -> Option<u64> {
+    #[inline]
+    pub(super) fn drop_timers_of(&mut self, slot: u32) {
+        while let Some(timer) = self.timers.any_of(slot) {
+            self.drop_timer(timer);
+        }
+    }
+
+    fn drop_timer(&mut self, id: u64) -> Option<u64> {
         let booking = self.timers.remove(id)?;
         self.handles.release(booking.envelope.payload);
         self.undo.log(|| Undo::Cancel(booking));

@@ -1,6 +1,7 @@
 //! All that changes during play: the store, timers, queues, random numbers, space and the undo log.
 //! Knows nothing of Lua.
 
+mod batches;
 mod entities;
 mod handles;
 mod history;
@@ -34,7 +35,7 @@ use crate::store::{ArchetypeId, Identity, RESOURCE_SLOT, Store};
 
 const MAX_QUEUED_EVENTS: usize = 4_000_000;
 
-/// What compiled scripts read without a call. `runtime/native.lua` declares it in C.
+/// What compiled scripts read without a call. `runtime/base/native.lua` declares it in C.
 #[derive(Default)]
 #[repr(C)]
 pub struct Signals {

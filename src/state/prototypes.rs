@@ -1,5 +1,7 @@
 //! The rows that new components start from.
 
+use rustc_hash::FxHashSet;
+
 use crate::schema::ComponentId;
 use crate::store::ArchetypeId;
 
@@ -8,7 +10,8 @@ use crate::store::ArchetypeId;
 pub struct Prototypes {
     /// For each component, its row without any data; none if it needs some.
     pub defaults: Vec<Option<Vec<f64>>>,
-    pub templates: Vec<Prototype>,
+    templates: Vec<Prototype>,
+    in_templates: FxHashSet<ComponentId>,
 }
 
 /// One template's entity.
@@ -18,6 +21,21 @@ pub struct Prototype {
 }
 
 impl Prototypes {
+    /// Templates are added in the order of the catalog.
+    pub fn add_template(&mut self, template: Prototype) {
+        self.in_templates.extend(template.rows.iter().map(|(component, _)| component));
+        self.templates.push(template);
+    }
+
+    pub(super) fn is_in_a_template(&self, component: ComponentId) -> bool {
+        self.in_templates.contains(&component)
+    }
+
+    #[inline]
+    pub(super) fn archetype(&self, template: Option<u32>) -> ArchetypeId {
+        template.map_or(ArchetypeId::EMPTY, |at| self.templates[at as usize].archetype)
+    }
+
     /// The template's row if it has the component, else the default one.
     #[inline]
     pub fn row(&self, template: Option<u32>, component: ComponentId) -> Option<&[f64]> {

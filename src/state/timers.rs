@@ -104,6 +104,10 @@ impl Timers {
         bookings
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_id.is_empty()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.by_id.len() * 128
     }

@@ -119,13 +119,24 @@ impl Archetypes {
         slots.len() - 1
     }
 
+    /// As `claim_row` for each of `slots`. Returns the position of the first.
+    pub fn claim_rows(&mut self, id: ArchetypeId, slots: &[u32]) -> usize {
+        let first = self.get(id).slots.len();
+        while self.get(id).columns.rows() < first + slots.len() {
+            self.grow(id);
+        }
+        self.get_mut(id).slots.extend(slots);
+        first
+    }
+
     #[cold]
     fn grow(&mut self, id: ArchetypeId) {
-        let Archetype { columns, starts, slots, .. } = &mut self.all[id.0 as usize];
+        let Archetype { columns, starts, .. } = &mut self.all[id.0 as usize];
+        let old_rows = columns.rows();
         columns.grow(&mut self.world);
         columns.list.iter().for_each(|column| starts[column.component.index()].set(column.start));
         let row_bytes = 32 + 8 * columns.list.iter().map(|column| column.stride).sum::<usize>();
-        self.bytes += (columns.rows() - slots.len()) * row_bytes;
+        self.bytes += (columns.rows() - old_rows) * row_bytes;
     }
 
     #[inline]

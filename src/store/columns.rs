@@ -3,6 +3,8 @@
 //! Inserting and removing single entities is legion's slow side. So an archetype's legion entities are created
 //! in batches and never removed: its living entities hold the first rows, and the rest are spares.
 
+use std::ops::Range;
+
 use legion::query::{FilterResult, LayoutFilter};
 use legion::storage::{
     ArchetypeIndex, ArchetypeSource, ArchetypeWriter, ComponentSource, ComponentTypeId, EntityLayout,
@@ -66,6 +68,16 @@ impl Column {
                 stride => source.copy_to(self.row(row), stride),
             }
         }
+    }
+
+    /// Writes `source` to each of `rows`.
+    ///
+    /// # Safety
+    /// The column has the rows.
+    pub unsafe fn fill(self, rows: Range<usize>, source: &[f64]) {
+        let source = source[..self.stride].as_ptr();
+        // SAFETY: promised by the caller, and slicing proved that the source is whole.
+        rows.for_each(|row| unsafe { self.write(row, source) });
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::archetypes::{Archetype, ArchetypeId};
 use crate::schema::EntityId;
 
-/// The slots as scripts see them. `runtime/native.lua` declares this and [`Slot`] in C.
+/// The slots as scripts see them. `runtime/base/native.lua` declares this and [`Slot`] in C.
 #[derive(Default)]
 #[repr(C)]
 pub struct Directory {

@@ -4,6 +4,7 @@
 //! history, and keeps a directory from which compiled scripts reach a row in three loads.
 
 mod archetypes;
+mod batches;
 mod columns;
 mod directory;
 mod queries;
@@ -22,6 +23,7 @@ use queries::Queries;
 pub use queries::QueryId;
 pub use slices::Ids;
 pub use slot_set::SlotSet;
+use slot_set::sort_slots;
 
 use crate::schema::{ComponentId, EntityId, Registry};
 
@@ -183,7 +185,7 @@ impl Store {
             // SAFETY: the row was just claimed, and the old one is the entity's until it is freed below.
             unsafe { column.write(row, whole_row) };
         }
-        self.queries.moved(slot, &from.queries, &to.queries);
+        self.queries.moved(1, &from.queries, &to.queries);
         self.slots.place(slot, to, row);
         self.free_row(source, old_row);
     }
@@ -201,14 +203,14 @@ impl Store {
             // SAFETY: the row was just claimed, and slicing proves that the source is whole.
             unsafe { column.write(row, rows(column.component)[..column.stride].as_ptr()) };
         }
-        self.queries.moved(slot, &[], &shape.queries);
+        self.queries.moved(1, &[], &shape.queries);
         self.slots.place(slot, shape, row);
     }
 
     #[inline]
     fn detach(&mut self, slot: u32) {
         let (archetype, row) = self.slots.location(slot);
-        self.queries.moved(slot, &self.archetypes.get(archetype).queries, &[]);
+        self.queries.moved(1, &self.archetypes.get(archetype).queries, &[]);
         self.free_row(archetype, row);
     }
 
@@ -239,7 +241,7 @@ impl Store {
         for ((_, archetype), slot) in entities.iter().zip(1..) {
             if let Some(archetype) = *archetype {
                 let row = self.archetypes.claim_row(archetype, slot);
-                self.queries.moved(slot, &[], &self.archetypes.get(archetype).queries);
+                self.queries.moved(1, &[], &self.archetypes.get(archetype).queries);
                 self.slots.place(slot, self.archetypes.get(archetype), row);
             }
         }
@@ -247,7 +249,7 @@ impl Store {
 
     /// The slots of the rows of the query's `position`th archetype, which may have none.
     pub fn chunk(&self, query: QueryId, position: usize) -> Option<&[u32]> {
-        Some(&self.archetypes.get(*self.queries.archetypes(query).get(position)?).slots)
+        Some(self.slots_of(*self.archetypes_of(query).get(position)?))
     }
 
     /// The archetypes that some entity has, each with its entities' slots in no particular order.
@@ -267,8 +269,30 @@ impl Store {
         query
     }
 
-    pub fn members(&self, query: QueryId) -> &SlotSet {
-        self.queries.members(query)
+    pub fn archetypes_of(&self, query: QueryId) -> &[ArchetypeId] {
+        self.queries.archetypes(query)
+    }
+
+    /// The slot of each of the archetype's rows.
+    pub fn slots_of(&self, archetype: ArchetypeId) -> &[u32] {
+        &self.archetypes.get(archetype).slots
+    }
+
+    pub fn member_count(&self, query: QueryId) -> usize {
+        self.queries.count(query)
+    }
+
+    pub fn is_member(&self, query: QueryId, slot: u32) -> bool {
+        self.id(slot).is_some()
+            && self.archetypes.get(self.archetype(slot)).queries.binary_search(&query).is_ok()
+    }
+
+    /// The members' slots, in ascending order.
+    pub fn members(&self, query: QueryId) -> Vec<u32> {
+        let mut slots = Vec::with_capacity(self.member_count(query));
+        self.archetypes_of(query).iter().for_each(|&archetype| slots.extend(self.slots_of(archetype)));
+        sort_slots(&mut slots, self.identities().len());
+        slots
     }
 
     /// A number that changes whenever the query's members do.

@@ -1,8 +1,7 @@
-//! Which entities match each query, kept up to date at every structural change.
+//! Which archetypes match each query. Structural changes only count its members; they are listed on demand.
 
 use indexmap::IndexMap;
 
-use super::SlotSet;
 use super::archetypes::{Archetype, ArchetypeId};
 use crate::schema::{ComponentId, Registry};
 
@@ -22,7 +21,7 @@ struct Filter {
 #[derive(Default)]
 struct Matches {
     archetypes: Vec<ArchetypeId>,
-    slots: SlotSet,
+    count: usize,
     version: u64,
 }
 
@@ -50,7 +49,7 @@ impl Queries {
         if filter.with.iter().all(has) && !filter.without.iter().any(has) {
             archetype.queries.push(query);
             self.0[query.0 as usize].archetypes.push(archetype.id);
-            archetype.slots.iter().for_each(|&slot| self.changed(query).insert(slot));
+            self.moved(archetype.slots.len(), &[], &[query]);
         }
     }
 
@@ -58,26 +57,26 @@ impl Queries {
         &self.0[query.0 as usize].archetypes
     }
 
-    pub fn members(&self, query: QueryId) -> &SlotSet {
-        &self.0[query.0 as usize].slots
+    pub fn count(&self, query: QueryId) -> usize {
+        self.0[query.0 as usize].count
     }
 
     pub fn version(&self, query: QueryId) -> u64 {
         self.0[query.0 as usize].version
     }
 
-    /// Records that `slot` matched the sorted queries `before` and now matches those `after`.
+    /// Records that `count` entities matched the sorted queries `before` and now match those `after`.
     #[inline]
-    pub fn moved(&mut self, slot: u32, mut before: &[QueryId], mut after: &[QueryId]) {
+    pub fn moved(&mut self, count: usize, mut before: &[QueryId], mut after: &[QueryId]) {
         loop {
             match (before, after) {
                 ([old, olds @ ..], [new, news @ ..]) if old == new => (before, after) = (olds, news),
                 ([old, olds @ ..], _) if after.first().is_none_or(|new| old < new) => {
-                    self.changed(*old).remove(slot);
+                    self.changed(*old).count -= count;
                     before = olds;
                 }
                 (_, [new, news @ ..]) => {
-                    self.changed(*new).insert(slot);
+                    self.changed(*new).count += count;
                     after = news;
                 }
                 _ => return,
@@ -86,15 +85,15 @@ impl Queries {
     }
 
     #[inline]
-    fn changed(&mut self, query: QueryId) -> &mut SlotSet {
+    fn changed(&mut self, query: QueryId) -> &mut Matches {
         let matches = &mut self.0[query.0 as usize];
         matches.version += 1;
-        &mut matches.slots
+        matches
     }
 
     pub fn clear(&mut self) {
         for matches in self.0.values_mut() {
-            (matches.slots, matches.version) = (SlotSet::default(), matches.version + 1);
+            (matches.count, matches.version) = (0, matches.version + 1);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::archetypes::Archetype;
-use super::{ArchetypeId, QueryId, Store};
+use super::{ArchetypeId, Store};
 use crate::schema::{ComponentId, EntityId};
 
 /// Some neighbouring rows of one archetype, whose columns can be borrowed side by side.
@@ -30,15 +30,6 @@ impl Ids<'_> {
 impl Store {
     pub fn ids(&self) -> Ids<'_> {
         Ids(self)
-    }
-
-    pub fn archetypes_of(&self, query: QueryId) -> &[ArchetypeId] {
-        self.queries.archetypes(query)
-    }
-
-    /// The slot of each of the archetype's rows.
-    pub fn slots_of(&self, archetype: ArchetypeId) -> &[u32] {
-        &self.archetypes.get(archetype).slots
     }
 
     pub fn block(&mut self, archetype: ArchetypeId, rows: Range<usize>) -> Block<'_> {

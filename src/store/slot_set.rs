@@ -1,5 +1,6 @@
-//! A set of slots.
+//! Sets of slots.
 
+use fixedbitset::FixedBitSet;
 use hibitset::{BitSet, BitSetLike};
 
 /// Iterates in ascending order, at a cost that follows the members rather than the size of the world.
@@ -20,10 +21,6 @@ impl SlotSet {
         self.len -= usize::from(self.bits.remove(slot));
     }
 
-    pub fn contains(&self, slot: u32) -> bool {
-        self.bits.contains(slot)
-    }
-
     pub fn len(&self) -> usize {
         self.len
     }
@@ -38,4 +35,22 @@ impl SlotSet {
         slots.iter().for_each(|&slot| self.remove(slot));
         slots
     }
+}
+
+impl FromIterator<u32> for SlotSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(slots: I) -> Self {
+        let mut set = Self::default();
+        slots.into_iter().for_each(|slot| set.insert(slot));
+        set
+    }
+}
+
+/// Sorts distinct slots of at most `highest`. Unless they are rare, a pass through a bit set beats comparing them.
+pub(super) fn sort_slots(slots: &mut [u32], highest: usize) {
+    if slots.is_sorted() || slots.len() < highest / 512 {
+        return slots.sort_unstable();
+    }
+    let mut bits = FixedBitSet::with_capacity(highest + 1);
+    slots.iter().for_each(|&slot| bits.insert(slot as usize));
+    slots.iter_mut().zip(bits.ones()).for_each(|(slot, next)| *slot = next as u32);
 }

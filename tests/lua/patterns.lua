@@ -1,10 +1,23 @@
--- Checks the runtime's pattern functions against LuaJIT's own. Takes their source, and a function that
+-- Checks the runtime's pattern functions against LuaJIT's own. Takes their folder, and a function that
 -- raises "stopped" once a given number of further instructions has run.
-local source, stop_after = ...
-local guarded = assert(load(source, "=patterns"))()
-local always_slow, changes = source:gsub("local BUDGET = %S+", "local BUDGET = -1")
-assert(changes == 1)
-local slow = assert(load(always_slow, "=patterns"))()
+local folder, stop_after = ...
+
+local function load_patterns(budget)
+  for _, name in ipairs { "pattern_syntax", "pattern_matching", "patterns" } do
+    local file = assert(io.open(("%s/%s.lua"):format(folder, name)))
+    local source = file:read "a"
+    file:close()
+    if budget and name == "pattern_syntax" then
+      local changes
+      source, changes = source:gsub("local BUDGET = %S+", "local BUDGET = " .. budget)
+      assert(changes == 1)
+    end
+    package.loaded[name] = assert(load(source, "=patterns"))()
+  end
+  return package.loaded.patterns
+end
+
+local guarded, slow = load_patterns(), load_patterns(-1)
 
 local function call(library, name, ...)
   local found = { library[name](...) }

@@ -1,5 +1,6 @@
 //! Every integration test, in one binary to keep linking short.
 
+mod batches;
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;

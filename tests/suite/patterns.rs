@@ -12,5 +12,5 @@ fn patterns_match_as_the_native_ones_do_and_can_be_stopped() {
         })
     });
     let checks = lua.load(include_str!("../lua/patterns.lua")).set_name("=tests/lua/patterns.lua");
-    checks.call::<()>((include_str!("../../src/script/runtime/patterns.lua"), stop_after.unwrap())).unwrap();
+    checks.call::<()>(("src/script/runtime/sandbox", stop_after.unwrap())).unwrap();
 }

@@ -135,6 +135,7 @@ fn state_that_a_save_would_lose_is_named() {
             "flight()",
             "the local `flight`",
         ),
+        ("local word = ('a b'):gmatch '%a'", "word()", "the local `word`"),
         ("", "count = 1", "the global `count` cannot be assigned"),
     ];
     for (declaration, change, message) in cases {

@@ -77,29 +77,28 @@ fn workload_row(label: &str, folder: &Path, workload: &str, count: usize, scramb
     };
     let evolved = |name: &str| peer("evolved.lua", include_str!("with_evolved.lua"), name);
     let mut runners: Vec<Box<dyn Runner>> = vec![
-        scripted::runner(workload, count, scrambled),
         native::runner(workload, count, scrambled),
         peer("tiny.lua", include_str!("with_tiny.lua"), workload),
+        scripted::runner(workload, count, scrambled, true),
         evolved(workload),
     ];
-    if ticks_per_round(workload) == 2 {
+    let has_batches = ticks_per_round(workload) == 2;
+    if has_batches {
+        runners.push(scripted::runner(workload, count, scrambled, false));
         runners.push(evolved(&format!("{workload}_single")));
     }
     // Once a target's health wraps round, the order of blows shows, and each runner has its own.
     let warm_up = if workload == "attack" { 1 } else { 21 };
     let timings = race(label, &mut runners, ticks_per_round(workload), warm_up, PASS);
     let times: Vec<f64> = timings.iter().map(|timing| timing.quantile(0.5) / count as f64).collect();
-    let (ours, rust, tiny, batched, single) =
-        (times[0], times[1], times[2], times[3], times[times.len() - 1]);
-    let ratios = [tiny.min(batched).min(single) / ours, tiny.min(single) / ours];
-    let evolved =
-        if times.len() > 4 { format!("{batched:.1} ({single:.0})") } else { format!("{batched:.2}") };
-    let ratio = if times.len() > 4 {
-        format!("{:.2} ({:.2})", ratios[0], ratios[1])
-    } else {
-        format!("{:.2}", ratios[0])
+    let (rust, tiny) = (times[0], times[1]);
+    let (ours, evolved) = ([times[2], times[times.len() - 2]], [times[3], times[times.len() - 1]]);
+    let ratios = [0, 1].map(|way| tiny.min(evolved[way]) / ours[way]);
+    let cell = |[best, single]: [f64; 2]| match has_batches {
+        true => format!("{best:.2} ({single:.2})"),
+        false => format!("{best:.2}"),
     };
-    println!("| {label} | {ours:.2} | {evolved} | {tiny:.2} | {rust:.2} | {ratio} |");
+    println!("| {label} | {} | {} | {tiny:.2} | {rust:.2} | {} |", cell(ours), cell(evolved), cell(ratios));
     ratios
 }
 
@@ -139,9 +138,7 @@ fn main() {
     let folder = PathBuf::from(args.next().expect("name the folder that holds evolved.lua and tiny.lua"));
     let filter = args.next().unwrap_or_default();
 
-    println!(
-        "| ns per entity | Tidemill | evolved.lua (one by one) | tiny-ecs | Rust | speed over the best peer |"
-    );
+    println!("| ns per entity | Tidemill | evolved.lua | tiny-ecs | Rust | speed over the best peer |");
     println!("|---|---|---|---|---|---|");
     for (count, scrambled) in
         [1_000, 100_000, 1_000_000].into_iter().flat_map(|count| [(count, false), (count, true)])

@@ -46,6 +46,27 @@ function world:add(e, name, fields) end
 ---@param name tm.ComponentName
 function world:remove(e, name) end
 
+---Makes `count` entities, as `spawn` does.
+---@param count integer
+---@param template? tm.Key
+---@param components? table
+function world:spawn_many(count, template, components) end
+
+---Despawns every entity that has all of these components.
+---@param name tm.ComponentName
+---@param ... tm.ComponentName
+function world:despawn_all(name, ...) end
+
+---Adds the component `name` to every entity that lacks it and has all of the others.
+---@param name tm.ComponentName
+---@param ... tm.ComponentName
+function world:add_all(name, ...) end
+
+---Removes the component `name` from every entity that has it and all of the others.
+---@param name tm.ComponentName
+---@param ... tm.ComponentName
+function world:remove_all(name, ...) end
+
 ---Marks a component as changed, for systems with `changed`.
 ---@param e? tm.Entity
 ---@param name tm.ComponentName

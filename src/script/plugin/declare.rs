@@ -1,4 +1,4 @@
-//! Hands plugins to `runtime/plugins.lua`, and reads components for a host.
+//! Hands plugins to `runtime/declaring/plugins.lua`, and reads components for a host.
 
 use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -192,7 +192,7 @@ impl Vm {
         let layouts = Layouts::new(&T::shape(), &self.kernel.registry(), false)?;
         let query = self.kernel.state.borrow_mut().store.query(&[layouts.base], &[]);
         let store = &self.state().store;
-        let slots: Vec<_> = store.members(query).iter().collect();
+        let slots = store.members(query);
         Ok(slots.iter().map(|&slot| store.ids().get(slot)).zip(self.copy(&layouts, &slots)).collect())
     }
 

@@ -75,7 +75,7 @@ impl<'a> Run<'a> {
     ) -> Result<Vec<Order>, Failure> {
         if let Some(listed) = listed {
             let is_member =
-                |id: &&EntityId| state.store.is_alive(**id) && state.store.members(query).contains(id.slot());
+                |id: &&EntityId| state.store.is_alive(**id) && state.store.is_member(query, id.slot());
             let slots: Vec<_> = listed.iter().filter(is_member).map(|id| id.slot()).collect();
             slots.chunks(BATCH).for_each(|slots| self.visit_copies(state, slots));
         } else {

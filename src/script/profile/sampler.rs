@@ -22,7 +22,7 @@ thread_local! {
     static CURRENT: Cell<Option<(*const Sampler, *mut ffi::lua_State)>> = const { Cell::new(None) };
 }
 
-/// `runtime/profiling.lua` declares this in C.
+/// `runtime/tools/profiling.lua` declares this in C.
 #[derive(Default)]
 #[repr(C)]
 pub struct Flags {

@@ -4,6 +4,7 @@ require "tuning"
 
 local api = require "api"
 local checks = require "checks"
+local commands = require "commands"
 local components = require "components"
 local declarations = require "declarations"
 local engines = require "engines"
@@ -93,7 +94,7 @@ function entries.link(layouts)
     end
   end
   journal.link(list)
-  for _, part in ipairs { messages, game, engines, ticks, pictures } do
+  for _, part in ipairs { messages, game, commands, engines, ticks, pictures } do
     part.link()
   end
 end

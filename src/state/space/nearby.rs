@@ -54,6 +54,12 @@ impl Nearby {
         }
     }
 
+    pub fn note_all(&mut self, slots: &[u32]) {
+        if self.is_tracking() {
+            slots.iter().for_each(|&slot| self.changed.insert(slot));
+        }
+    }
+
     #[inline]
     pub fn note_write(&mut self, slot: u32, component: ComponentId) {
         if self.is_tracking() && self.layouts.iter().any(|(id, _)| *id == component) {
@@ -66,22 +72,21 @@ impl Nearby {
         if self.changed.len() > 0 {
             let changed = self.changed.take();
             for (&query, Index { tree, stale }) in &mut self.indexes {
-                let members = store.members(query);
-                let concerned = changed.iter().filter(|&&slot| tree.holds(slot) || members.contains(slot));
+                let concerned =
+                    changed.iter().filter(|&&slot| tree.holds(slot) || store.is_member(query, slot));
                 concerned.for_each(|&slot| stale.insert(slot));
             }
         }
-        let members = store.members(query);
         let entry = self.indexes.entry(query);
         let at = entry.index();
-        let Index { tree, stale } =
-            entry.or_insert_with(|| Index { tree: Tree::new(), stale: members.clone() });
+        let Index { tree, stale } = entry
+            .or_insert_with(|| Index { tree: Tree::new(), stale: SlotSet::from_iter(store.members(query)) });
         if stale.len() == 0 {
             return at;
         }
         let old_bytes = tree.bytes();
         for slot in stale.take() {
-            match members.contains(slot).then(|| point_of(store, &self.layouts, slot)).flatten() {
+            match store.is_member(query, slot).then(|| point_of(store, &self.layouts, slot)).flatten() {
                 Some(point) => tree.put(point),
                 None => tree.remove(slot),
             }

@@ -7,7 +7,8 @@ local run = tm.scratch()
 
 local METHODS =
   [[spawn spawn despawn alive get get has add add remove touch template count query resource emit send call
-  after cancel command nearest within add_grid set_cost cost path finish set_phase result moves]]
+  after cancel command nearest within add_grid set_cost cost path finish set_phase result moves
+  spawn_many despawn_all add_all remove_all]]
 local WORDS =
   "Bag Named Ship Box Hook Position Town poke words spot mood kind friend on extra size items name x wild"
 

@@ -6,6 +6,7 @@ local generate = require "generate"
 local host = require "host"
 local new_table = require "table.new"
 local order = require "order"
+local unrolled = require "unrolled"
 
 local next, type, metatable_of, guts = next, type, debug.getmetatable, frozen.guts
 local NULL, MAX_DEPTH = host.null, host.max_depth
@@ -184,9 +185,7 @@ local BODIES = {
   record = [[
     local entries = entries_of(value)
     if not entries then return BAD end
-    for name in next, entries do
-      if not fields[name] then return BAD end
-    end
+    if not all(entries, is_key_of, fields) then return BAD end
     local copy, field = { $slots }
     $fields
     return copy]],
@@ -212,6 +211,7 @@ function checks.copier(declared, depth)
   -- Adding zero turns -0 into 0, the only one that integers have.
   values.value = kind == "number" and "value" or "type(value) == 'number' and value + 0 or value"
   local names = { BAD = BAD, copy_any = copy_any, entries_of = entries_of, new_table = new_table }
+  names.all, names.is_key_of = unrolled.all, unrolled.is_key_of
   if kind == "enum" or kind == "template" then
     kind, names.known = "choice", kind == "enum" and checks.positions(declared) or checks.templates
   elseif kind == "record" then

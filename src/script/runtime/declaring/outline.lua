@@ -1,11 +1,11 @@
 -- Describes the declarations and the API itself as plain data, for editors and reference pages.
 
 local api = require "api"
+local commands = require "commands"
 local components = require "components"
 local declarations = require "declarations"
 local errors = require "errors"
 local frozen = require "frozen"
-local game = require "game"
 local order = require "order"
 local systems = require "systems"
 local testing = require "testing"
@@ -29,7 +29,7 @@ local function describe_all(kind, list)
   local declared, described = declarations.by_name(kind), {}
   for position, item in ipairs(list) do
     local spec = declared[item.name] and declared[item.name].spec or {}
-    local args = kind == "command" and game.commands[item.name].args or nil
+    local args = kind == "command" and commands.by_name[item.name].args or nil
     described[position] =
       { name = item.name, doc = spec.doc, query = spec.query, interval = spec.interval, args = args }
   end

@@ -27,7 +27,9 @@ local native = {
 ---@return function
 function native.bind(name)
   local entry = host.functions[name]
-  return cast(entry.signature, entry.address) --[[@as function]]
+  -- Each parse of a signature uses up types, of which a VM has few.
+  entry.bound = entry.bound or cast(entry.signature, entry.address)
+  return entry.bound
 end
 
 -- A key is an entity's id in a pointer's bits. Views are keys of other pointer types. Nothing is ever read

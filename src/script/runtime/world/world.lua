@@ -1,5 +1,7 @@
 -- `tm.world`: the scripts' one way into the running game.
 
+local batches = require "batches"
+local commands = require "commands"
 local components = require "components"
 local entities = require "entities"
 local errors = require "errors"
@@ -88,6 +90,26 @@ function methods:remove(e, name)
   entities.remove(e, find(name))
 end
 
+function methods:spawn_many(count, template, overrides)
+  enter(self)
+  batches.spawn(count, template, overrides)
+end
+
+function methods:despawn_all(name, ...)
+  enter(self)
+  batches.despawn(queries.find(name, ...))
+end
+
+function methods:add_all(name, ...)
+  enter(self)
+  batches.add(find(name), queries.find(...))
+end
+
+function methods:remove_all(name, ...)
+  enter(self)
+  batches.remove(find(name), queries.find(name, ...))
+end
+
 function methods:touch(e, name)
   enter(self)
   check_id(e)
@@ -111,8 +133,8 @@ end
 
 function methods:query(...)
   enter(self)
-  local step, cursor = queries.iterate(queries.find(...))
-  return step, cursor
+  local step, members = queries.iterate(queries.find(...))
+  return step, members
 end
 
 function methods:resource(name)
@@ -197,7 +219,7 @@ end
 
 function methods:command(seat, name, args)
   enter(self)
-  local accepted, reason = game.command(seat, name, args)
+  local accepted, reason = commands.issue(seat, name, args)
   return accepted, reason
 end
 

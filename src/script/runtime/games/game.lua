@@ -1,12 +1,9 @@
--- The rules of play that every game shares: seats, phases, turns, commands and the result.
+-- The rules of play that every game shares: seats, phases, turns and the result.
 
 local checks = require "checks"
 local components = require "components"
 local declarations = require "declarations"
 local errors = require "errors"
-local host = require "host"
-local journal = require "journal"
-local messages = require "messages"
 local order = require "order"
 local running = require "running"
 local trials = require "trials"
@@ -30,30 +27,20 @@ declarations.add("resource", RESOURCE, {
   },
 })
 
----@class kernel.Command
----@field cause string Its name in the journal.
----@field phases table<string, boolean>?
----@field args kernel.Type
----@field copy_args fun(args: any): any
----@field check kernel.Task?
----@field apply kernel.Task?
-
 local game = {
   min_seats = 1,
   max_seats = 1,
   ---@type table<string, kernel.Task> `turn`, `moves` and the other functions of `tm.game`.
   tasks = {},
-  ---@type table<string, kernel.Command>
-  commands = {},
+  ---@type table<string, table<string, boolean>> The phases that each may lead to.
+  phases = {},
 }
-local tasks, commands = game.tasks, game.commands
+local tasks, phases = game.tasks, game.phases
 
 ---@type any The view of the resource.
 local progress
 ---@type string?
 local start_phase
----@type table<string, table<string, boolean>> The phases that each may lead to.
-local phases = {}
 
 ---@param declaration kernel.Declaration
 local function link_rules(declaration)
@@ -104,48 +91,11 @@ local function link_rules(declaration)
   end
 end
 
----@param declaration kernel.Declaration
----@return kernel.Command
-local function link_command(declaration)
-  ---@type table<string, any>, table<string, any>
-  local spec, command = declaration.spec, { cause = "command:" .. declaration.name }
-  for _, phase in ipairs(spec.phases) do
-    command.phases = command.phases or {}
-    command.phases[phase] = true
-    if not phases[phase] then
-      local details = { help = errors.suggest(phase, phases), word = phase }
-      errors.report(declaration.site, ("unknown phase `%s`"):format(phase), details)
-    end
-  end
-  local fields = {}
-  for name, declared in next, types.resolve_fields(spec.args, declaration.site) do
-    fields[name] = { required = declared.default == nil and declared.kind ~= "optional" }
-    for key, value in next, declared do
-      fields[name][key] = value
-    end
-  end
-  command.args = { kind = "record", fields = fields, site = declaration.site }
-  local mistake = host.type_mistake(command.args)
-  if mistake then
-    errors.report(declaration.site, mistake, { word = "args" })
-  else
-    command.copy_args = checks.copier(command.args)
-  end
-  for _, key in ipairs { "check", "apply" } do
-    command[key] = spec[key]
-      and running.new_task(("`%s` of command `%s`"):format(key, declaration.name), spec[key])
-  end
-  return command
-end
-
 function game.link()
   progress = views.of_resource(components.resources[RESOURCE])
   game.is_declared = #declarations.all "game" > 0
   if game.is_declared then
     link_rules(declarations.all("game")[1])
-  end
-  for _, declaration in ipairs(declarations.all "command") do
-    commands[declaration.name] = link_command(declaration)
   end
 end
 
@@ -195,6 +145,7 @@ end
 local function is_seat(seat)
   return type(seat) == "number" and seat >= 1 and seat <= progress.seats and seat % 1 == 0
 end
+game.is_seat = is_seat
 
 ---The seat to move; nil in real time, and once the game is over.
 ---@return integer?
@@ -247,71 +198,6 @@ end
 ---@return { winners: integer[], scores: number[], reason: string }?
 function game.result()
   return progress.is_over and checks.copy_any(progress.result, 0) or nil
-end
-
----Why the seat may not give the command now, whatever its arguments.
----@param seat any
----@param name any
----@return string?
-local function objection(seat, name)
-  local command = commands[name]
-  if not command then
-    local help = errors.suggest(name, commands)
-    return ("unknown command `%s`"):format(errors.label(name)) .. (help and "; " .. help or "")
-  elseif progress.is_over then
-    return "the game is over"
-  elseif not is_seat(seat) then
-    return ("there is no seat %s: this game has %d"):format(errors.label(seat), progress.seats)
-  elseif command.phases and not command.phases[progress.phase] then
-    return ("`%s` cannot be played in the phase `%s`"):format(name, progress.phase)
-  elseif tasks.turn then
-    local mover = game.turn()
-    if mover ~= seat then
-      return mover and ("it is the turn of seat %d, not of seat %d"):format(mover, seat)
-        or "it is nobody's turn"
-    end
-  end
-  return nil
-end
-
----@return false, string
-local function refuse(seat, name, args, reason)
-  journal.leave(journal.command(commands[name], seat, name, args, reason))
-  return false, reason
-end
-
----Applies a command and drains its events, or refuses it and changes nothing.
----@param seat integer
----@param name string
----@param args table?
----@return boolean accepted, string? reason
-function game.command(seat, name, args)
-  local reason = objection(seat, name)
-  if reason then
-    return refuse(seat, name, args, reason)
-  end
-  local command = commands[name]
-  local checked = command.copy_args(args or {})
-  if checked == checks.BAD then
-    return refuse(seat, name, args, (host.explain(name, command.args, args or {}):gsub("\nhelp: ", "; ")))
-  elseif command.check then
-    local is_allowed, why = trials.read_only(command.check, seat, checked)
-    if not is_allowed then
-      return refuse(
-        seat,
-        name,
-        args,
-        type(why) == "string" and why or ("`%s` is not allowed now"):format(name)
-      )
-    end
-  end
-  local causes = journal.command(command, seat, name, checked)
-  if command.apply then
-    running.invoke(command.apply, 0, seat, checked)
-  end
-  messages.drain()
-  journal.leave(causes)
-  return true
 end
 
 return game

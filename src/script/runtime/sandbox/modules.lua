@@ -1,5 +1,6 @@
 -- Runs the mods' scripts, each once, and gives them `require`.
 
+local bytecode = require "bytecode"
 local errors = require "errors"
 local running = require "running"
 local sandbox = require "sandbox"
@@ -42,13 +43,26 @@ function modules.register(scripts)
   end
 end
 
+---@param chunk function
+---@return boolean
+local function assigns_globals(chunk)
+  local is_found = false
+  bytecode.walk(chunk, function(fn, at)
+    is_found = is_found or bytecode.decode(fn, at) == "GSET"
+  end)
+  return is_found
+end
+
 ---@param source string
 ---@param text string
 ---@return function
 function modules.compile(source, text)
   local chunk, problem = load(text, "@" .. source, "t", sandbox.environment)
-  local message = problem or ""
-  return chunk or error(message:find ":%d+:" and message or ("%s:1: %s"):format(source, message), 0)
+  if not chunk then
+    error(assert(problem):find ":%d+:" and problem or ("%s:1: %s"):format(source, problem), 0)
+  end
+  -- Code that assigns no global can have the real table, which is quicker to read than its read-only face.
+  return assigns_globals(chunk) and chunk or setfenv(chunk, globals)
 end
 
 ---@param script kernel.Script

@@ -1,25 +1,21 @@
 -- Tells from a function's bytecode whether it can touch anything but the views that it is given, and whether it loops.
 
+local bytecode = require "bytecode"
 local frozen = require "frozen"
 local sandbox = require "sandbox"
 local util = require "jit.util"
 local scratch = require "scratch"
 
-local band, rshift = bit.band, bit.rshift
+local decode = bytecode.decode
 
--- LuaJIT's instructions in their order, which a test pins. A minus marks those that assign an outer local, or
--- make or fill a table or a closure: the ways in which a view could leave the function.
-local INSTRUCTIONS = [[
-  ISLT ISGE ISLE ISGT ISEQV ISNEV ISEQS ISNES ISEQN ISNEN ISEQP ISNEP ISTC ISFC IST ISF ISTYPE ISNUM MOV NOT UNM LEN
-  ADDVN SUBVN MULVN DIVVN MODVN ADDNV SUBNV MULNV DIVNV MODNV ADDVV SUBVV MULVV DIVVV MODVV POW CAT
-  KSTR -KCDATA KSHORT KNUM KPRI KNIL UGET -USETV -USETS -USETN -USETP UCLO -FNEW -TNEW -TDUP GGET -GSET
-  TGETV TGETS TGETB TGETR -TSETV TSETS -TSETB -TSETM -TSETR CALLM CALL CALLMT CALLT ITERC ITERN -VARG ISNEXT
-  RETM RET RET0 RET1 FORI JFORI FORL IFORL JFORL ITERL IITERL JITERL LOOP ILOOP JLOOP JMP]]
+-- The instructions that assign an outer local, or make or fill a table or a closure: the ways in which a view
+-- could leave the function.
+local LEAKS = "KCDATA USETV USETS USETN USETP FNEW TNEW TDUP GSET TSETV TSETB TSETM TSETR VARG"
 
----@type string[], table<string, boolean> Each instruction's name at one past its number, and those with a minus.
-local names, leaks = {}, {}
-for minus, name in string.gmatch(INSTRUCTIONS, "(%-?)(%w+)") do
-  names[#names + 1], leaks[name] = name, minus ~= ""
+---@type table<string, boolean>
+local leaks = {}
+for name in string.gmatch(LEAKS, "%w+") do
+  leaks[name] = true
 end
 
 ---@type table<function, boolean>
@@ -50,15 +46,6 @@ local function reach(findings, value)
   elseif (kind == "table" or kind == "function") and not (findings.seen[value] or harmless[value]) then
     findings.seen[value], findings.queue[#findings.queue + 1] = true, value
   end
-end
-
----@param fn function
----@param at integer
----@return string? name, integer a, integer b, integer c, integer d
-local function decode(fn, at)
-  local word = util.funcbc(fn, at) or 0xff
-  local a, b, c = band(rshift(word, 8), 0xff), rshift(word, 24), band(rshift(word, 16), 0xff)
-  return names[band(word, 0xff) + 1], a, b, c, rshift(word, 16)
 end
 
 ---What the instruction at `at` loads: of `tm.dt` or `math.floor`, only that member.

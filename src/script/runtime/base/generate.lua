@@ -15,6 +15,7 @@ local COMMON = {
   next = next,
   signals = native.signals,
   slot_number = native.slot_number,
+  tobit = bit.tobit,
   type = type,
 }
 

@@ -2,6 +2,7 @@
 -- becomes Rust data only if somebody wants to see it.
 
 local checks = require "checks"
+local commands = require "commands"
 local engines = require "engines"
 local errors = require "errors"
 local game = require "game"
@@ -29,7 +30,7 @@ function playing.rules()
   for name, engine in next, engines.by_name do
     rules.engines[name] = engine.interval
   end
-  for name, command in next, game.commands do
+  for name, command in next, commands.by_name do
     rules.commands[name] = {}
     for argument in order.pairs(command.args.fields) do
       table.insert(rules.commands[name], argument)
@@ -123,9 +124,9 @@ local function apply(seat, name, args)
   if not name then
     name, args = held_command, held_args
   end
-  local _, reason = game.command(seat, name, args)
+  local _, reason = commands.issue(seat, name, args)
   if not reason then
-    ticks.check_step(game.commands[name].apply)
+    ticks.check_step(commands.by_name[name].apply)
   end
   return reason
 end

@@ -1,9 +1,9 @@
 -- Which systems, handlers, commands and templates have run. Each function is watched only until its first call.
 
+local commands = require "commands"
 local components = require "components"
 local declarations = require "declarations"
 local entities = require "entities"
-local game = require "game"
 local hooks = require "hooks"
 local native = require "native"
 local systems = require "systems"
@@ -78,7 +78,7 @@ function coverage.begin()
     add("system", watcher.exit)
   end
   add_handlers(add)
-  for _, command in next, game.commands do
+  for _, command in next, commands.by_name do
     add("command", command.apply or command.check)
   end
   for number, template in ipairs(entities.templates_by_number) do

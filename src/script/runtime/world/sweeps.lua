@@ -16,10 +16,14 @@ local function visit(slots, count)
   local columns = directory.slots[slots[0]].columns
   $locals
   now.slots = slots
-  for row = 0, count - 1 do
+  -- The counter of a `for` would be a double, as narrowing is off.
+  local row = 0
+  repeat
+    row = tobit(row)
     now.row = row
     each($views, (id_of(directory.slots[slots[row]].key)))
-  end
+    row = tobit(row + 1)
+  until row >= count
 end
 
 return function()

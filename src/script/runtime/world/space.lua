@@ -8,6 +8,7 @@ local new_table = require "table.new"
 local order = require "order"
 local queries = require "queries"
 local running = require "running"
+local unrolled = require "unrolled"
 
 local type, floor, huge, expect = type, math.floor, math.huge, errors.expect
 local kernel, refused, entries_of = native.kernel, running.refused, checks.entries_of
@@ -151,10 +152,8 @@ local function path_options(given)
   end
   local options = entries_of(given) --[[@as table]]
   expect(options, "the options for world:path", "a table", given)
-  for key in next, options do
-    if not PATH_OPTIONS[key] then
-      reject_options(options)
-    end
+  if not unrolled.all(options, unrolled.is_key_of, PATH_OPTIONS) then
+    reject_options(options)
   end
   return options
 end

@@ -1,5 +1,6 @@
 -- Notes which lines of the scripts run. Compiled code calls no hooks, so the JIT must be off.
 
+local bytecode = require "bytecode"
 local modules = require "modules"
 local util = require "jit.util"
 
@@ -53,28 +54,16 @@ function lines.take()
   return taken
 end
 
----@param fn any A function, or the prototype of one.
----@param found integer[]
-local function add_lines(fn, found)
-  local info = util.funcinfo(fn)
-  for position = 1, info.bytecodes - 1 do
-    found[#found + 1] = util.funcinfo(fn, position).currentline
-  end
-  for position = 1, info.children and info.gcconsts or 0 do
-    local constant = util.funck(fn, -position)
-    if type(constant) == "proto" then
-      add_lines(constant, found)
-    end
-  end
-end
-
 ---The line of each instruction, by file.
 ---@return table<string, integer[]>
 function lines.with_code()
   local found = {}
   for _, script in ipairs(modules.scripts) do
-    found[script.source] = {}
-    add_lines(modules.compile(script.source, script.text), found[script.source])
+    local own = {}
+    bytecode.walk(modules.compile(script.source, script.text), function(fn, at)
+      own[#own + 1] = util.funcinfo(fn, at).currentline
+    end)
+    found[script.source] = own
   end
   return found
 end

@@ -1,9 +1,10 @@
 -- The start of a game, and the steps of a tick.
 
+local accessors = require "accessors"
+local batches = require "batches"
 local clear = require "table.clear"
 local components = require "components"
 local declarations = require "declarations"
-local entities = require "entities"
 local errors = require "errors"
 local game = require "game"
 local host = require "host"
@@ -17,7 +18,7 @@ local views = require "views"
 
 local signals, drain, list, STRICT = native.signals, messages.drain, systems.list, host.strict
 
----@alias kernel.Spawn { template: string|integer?, count: integer, overrides: table?, site: kernel.Site }
+---@alias kernel.Spawn { template: string|integer?, count: integer, overrides: table, site: kernel.Site }
 
 local ticks = {
   ---@type table<string, kernel.Spawn[]>
@@ -40,9 +41,9 @@ end
 
 ---Checks the lists and maps that scripts have had since the last check.
 local function check_exposed()
-  if next(views.exposed) then
-    local problem = host.check_fields(views.exposed)
-    clear(views.exposed)
+  if next(accessors.exposed) then
+    local problem = host.check_fields(accessors.exposed)
+    clear(accessors.exposed)
     if problem then
       errors.fail(problem)
     end
@@ -136,9 +137,7 @@ end
 
 ---@param spawn kernel.Spawn
 local function spawn_all(spawn)
-  for _ = 1, spawn.count do
-    entities.spawn(spawn.template, spawn.overrides)
-  end
+  batches.spawn(spawn.count, spawn.template, next(spawn.overrides) and spawn.overrides)
 end
 
 ---@param name string

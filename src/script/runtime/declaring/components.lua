@@ -30,6 +30,7 @@ local MOST_BASES = 16
 ---@field id integer From here on, set once the schemas are frozen.
 ---@field stride integer
 ---@field cells string[] The state fields in row order.
+---@field config_names string[] The config fields in the order of the schema.
 ---@field variants kernel.Component[] Itself and all that answer to its name.
 ---@field is_watched boolean? Some system lists it under `changed`.
 ---@field is_position boolean? It answers to `Position`.
@@ -42,7 +43,7 @@ local MOST_BASES = 16
 ---@field Row ffi.ctype*
 ---@field write_signal string The signal that is set when its writes must be announced.
 ---@field get fun(e: any): any A view of the variant that the entity has.
----@field fill fun(row: any, fields: table, given: table): boolean
+---@field fill fun(name: any, value: any, row: any, given: table): boolean Whether it could put the field in a staged row.
 
 local components = {
   ---@type kernel.Component[] In the order of `init`.
@@ -196,12 +197,12 @@ function components.describe()
   return described
 end
 
----@param layouts { name: string, stride: integer, cells: string[] }[] In the order of the components' ids.
+---@param layouts { name: string, stride: integer, cells: string[], config_names: string[] }[] In the order of the components' ids.
 function components.place(layouts)
   for position, layout in ipairs(layouts) do
     local component = resolved[layout.name]
     component.id, component.stride, component.cells = position - 1, layout.stride, layout.cells
-    component.variants = {}
+    component.config_names, component.variants = layout.config_names, {}
     components.list[position] = component
     components[component.is_resource and "resources" or "by_name"][layout.name] = component
   end

@@ -3,6 +3,7 @@
 local components = require "components"
 local errors = require "errors"
 local ffi = require "ffi"
+local frozen = require "frozen"
 local generate = require "generate"
 local host = require "host"
 local native = require "native"
@@ -21,7 +22,9 @@ local MAX_COMPONENTS = 32
 ---@field names table<string, any> What the code below refers to.
 ---@field code { matches: string, views: string } Expressions in `key` and `columns`.
 ---@field step function? The iterator of `world:query`.
----@field members { keys: any, count: integer, version: number }? Never edited, as a loop may still be using it.
+---@field state table? What its loops share.
+---@field version number? That of the members in `state`.
+---@field lacking table<kernel.Component, integer>
 
 local queries = { Keys = ffi.typeof "void *[?]", MAX_COMPONENTS = MAX_COMPONENTS }
 
@@ -41,13 +44,34 @@ function queries.new(with, without, keeps_views)
     tests[#tests + 1] = "not " .. views.presence_code(component)
   end
   local code = { matches = table.concat(tests, " and "), views = table.concat(view_list, ", ") }
-  return { id = host.query(with_ids, without_ids), with = with, names = names, code = code }
+  return { id = host.query(with_ids, without_ids), with = with, names = names, code = code, lacking = {} }
 end
 
--- A script holds the cursor of its loop. These keys, which it can neither name nor list, keep the array from it.
--- They are only used raw, or a metatable would be shown them.
+-- A loop's state is the list of members, which all loops share until the members change. `at` only saves a search.
+ffi.cdef "typedef struct { int32_t count, at; void *keys[?]; } tm_members;"
+local Members = ffi.typeof "tm_members"
+
+-- Scripts get the list inside a read-only table, under this key, which they can neither name nor list.
 local function MEMBERS() end
-local function POSITION() end
+local READ_ONLY = debug.getmetatable(frozen.wrap({}, "the state of a loop over world:query"))
+
+---The position of the first member whose slot is above that of `e`.
+---@param members any
+---@param e any
+---@return integer
+local function position_after(members, e)
+  errors.expect(type(e) == "number", "the last entity of a loop over world:query", "an entity's id", e)
+  local slot, low, high = native.slot_number(ffi.cast("void *", e)), 0, members.count
+  while low < high do
+    local middle = bit.rshift(low + high, 1)
+    if native.slot_number(members.keys[middle]) <= slot then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return low
+end
 
 local STEP = [[
 local function columns_of(key)
@@ -61,11 +85,17 @@ local function skip(members, position)
   return position
 end
 
-return function(cursor)
-  local members, position = rawget(cursor, MEMBERS), rawget(cursor, POSITION)
+return function(state, previous)
+  local members, position = rawget(state, MEMBERS), 0
+  if previous ~= nil then
+    position = members.at
+    if position == 0 or id_of(members.keys[position - 1]) ~= previous then
+      position = position_after(members, previous)
+    end
+  end
   if position < members.count and not columns_of(members.keys[position]) then position = skip(members, position) end
   if position >= members.count then return nil end
-  rawset(cursor, POSITION, position + 1)
+  members.at = position + 1
   local key = members.keys[position]
   local columns = directory.slots[slot_number(key)].columns
   return $results
@@ -89,8 +119,7 @@ local function find_slowly(...)
   end
   if not node[true] then
     local query = queries.new(with, {}, true)
-    query.names.MEMBERS, query.names.POSITION = MEMBERS, POSITION
-    query.names.rawget, query.names.rawset = rawget, rawset
+    query.names.MEMBERS, query.names.rawget, query.names.position_after = MEMBERS, rawget, position_after
     local results = #with > 0 and "id_of(key), " .. query.code.views .. ", nil" or "(id_of(key))"
     query.step =
       generate.run(generate.expand(STEP, { matches = query.code.matches, results = results }), query.names)
@@ -119,14 +148,23 @@ end
 ---@param query kernel.Query
 ---@return function, table
 function queries.iterate(query)
-  local members, version = query.members, version_of(kernel, query.id)
-  if not members or members.version ~= version then
+  local version = version_of(kernel, query.id)
+  if query.version ~= version then
     local count = count_members(kernel, query.id)
-    members = { keys = queries.Keys(count), count = count, version = version }
-    copy_members(kernel, query.id, members.keys, count)
-    query.members = members
+    local members = Members(count) --[[@as any]]
+    members.count = copy_members(kernel, query.id, members.keys, count)
+    query.state, query.version = setmetatable({ [MEMBERS] = members }, READ_ONLY), version
   end
-  return query.step, { [MEMBERS] = members, [POSITION] = 0 }
+  return query.step, query.state
+end
+
+---The id of the query for those of the members that lack the component.
+---@param query kernel.Query
+---@param component kernel.Component
+---@return integer
+function queries.lacking(query, component)
+  query.lacking[component] = query.lacking[component] or queries.new(query.with, { component }, false).id
+  return query.lacking[component]
 end
 
 return queries

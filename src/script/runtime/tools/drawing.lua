@@ -1,9 +1,9 @@
 -- `draw`, which a view is given: it checks each call, and collects the picture as plain data.
 
 local checks = require "checks"
+local commands = require "commands"
 local errors = require "errors"
 local frozen = require "frozen"
-local game = require "game"
 local marks = require "marks"
 
 local MOST_MARKS, MOST_NUMBERS = 50000, 1000000
@@ -44,8 +44,11 @@ end
 
 ---@param click { command: string?, at: string[]? }?
 local function check_click(click)
-  if click and click.command and not game.commands[click.command] then
-    errors.fail(("unknown command `%s`"):format(click.command), errors.suggest(click.command, game.commands))
+  if click and click.command and not commands.by_name[click.command] then
+    errors.fail(
+      ("unknown command `%s`"):format(click.command),
+      errors.suggest(click.command, commands.by_name)
+    )
   elseif click and click.at and #click.at ~= 2 then
     errors.fail('`at` names the two keys that get the cell, as in { "x", "y" }')
   end

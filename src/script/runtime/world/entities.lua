@@ -9,8 +9,9 @@ local journal = require "journal"
 local native = require "native"
 local order = require "order"
 local running = require "running"
+local unrolled = require "unrolled"
 
-local next, type, entries_of = next, type, checks.entries_of
+local next, type, entries_of, all = next, type, checks.entries_of, unrolled.all
 local kernel, locate, refused, by_name = native.kernel, native.locate, running.refused, components.by_name
 local discard_stage, stage_prototype = native.bind "discard_stage", native.bind "stage_prototype"
 local spawn, despawn, template_of = native.bind "spawn", native.bind "despawn", native.bind "template_of"
@@ -55,8 +56,9 @@ local function find_template(id)
   template.has_run = true
   return template
 end
+entities.find_template = find_template
 
----Stages a row whose fields are all plain state. Anything else is left to Rust, mistakes included.
+---Stages a row from fields that need no merging and no `construct`. Anything else is left to Rust, mistakes included.
 ---@param component kernel.Component
 ---@param template kernel.Template
 ---@param fields any
@@ -68,7 +70,7 @@ local function stage_quickly(component, template, fields)
   end
   local row = stage_prototype(kernel, template.number, component.id)
   return row ~= nil
-    and (entries == NOTHING or component.fill(row, entries, template.given[component.name] or NOTHING))
+    and (entries == NOTHING or all(entries, component.fill, row, template.given[component.name] or NOTHING))
 end
 
 ---@param component kernel.Component
@@ -98,22 +100,34 @@ local function stage_all_slowly(template, overrides)
   end
 end
 
+---Stages one entry of the components for a spawn, if that needs no care for their order.
+---@param name any
+---@param fields any
+---@param template kernel.Template
+---@param entries table All of them.
+---@return boolean
+local function stage_entry(name, fields, template, entries)
+  if type(name) == "number" and type(fields) == "string" and entries[fields] == nil then
+    name, fields = fields, true
+  end
+  local component = by_name[name]
+  local is_certain = component and (#component.variants == 1 or template.number == 0)
+  return is_certain and stage_quickly(component, template, fields)
+end
+
 ---@param id string|integer?
 ---@param overrides table?
----@return tm.Entity
+---@return tm.Entity, boolean had_hooks
 function entities.spawn(id, overrides)
   local template = find_template(id)
   if overrides ~= nil then
     discard_stage(kernel)
     local entries = entries_of(overrides)
     errors.expect(entries, "the components for world:spawn", "a table", overrides)
-    for name, fields in next, entries do
-      local component = by_name[name]
-      local is_certain = component and (#component.variants == 1 or id == nil)
-      if not (is_certain and stage_quickly(component, template, fields)) then
-        stage_all_slowly(template, overrides)
-        break
-      end
+    if
+      not all(entries --[[@as table]], stage_entry, template, entries)
+    then
+      stage_all_slowly(template, overrides)
     end
   end
   local e = spawn(kernel, template.number, overrides ~= nil)
@@ -126,7 +140,7 @@ function entities.spawn(id, overrides)
   if plan.on_spawn then
     hooks.spawned(e, plan)
   end
-  return e
+  return e, plan.on_spawn
 end
 
 ---Fails unless `e` could be an entity's id, or is nil.

@@ -6,6 +6,7 @@ local frozen = require "frozen"
 local modules = require "modules"
 local running = require "running"
 local scratch = require "scratch"
+local util = require "jit.util"
 
 ---How a script reaches a value: through the local `name` of the function at `site`, then along `path`.
 ---@alias kernel.Route { site: kernel.Site, name: string?, path: string }
@@ -64,9 +65,29 @@ local function table_sentinel(t)
   end
 end
 
+---@param fn function
+---@param index integer
+---@param value any
+---@return fun(): string?
+local function local_sentinel(fn, index, value)
+  return function()
+    return not same(select(2, debug.getupvalue(fn, index)), value) and "" or nil
+  end
+end
+
+local NATIVE_GMATCH = util.funcinfo(string.gmatch("", "")).ffid
+
+---Such a function keeps its place in the text, in a local of its own.
+---@param fn function
+---@return boolean
+local function is_gmatch_iterator(fn)
+  local info = util.funcinfo(fn)
+  return info.ffid == NATIVE_GMATCH or info.source == "=[kernel]/pattern_matching"
+end
+
 ---Notes the present value of every local that the scripts' functions can reach.
 function hidden.remember()
-  local queue, seen = {}, {}
+  local queue, seen, watched_locals = {}, {}, {}
   local function reach(value, route, step)
     value = coroutines.wrapped[value] or value
     local kind = type(value)
@@ -80,15 +101,16 @@ function hidden.remember()
     sentinels[#sentinels + 1] = { route = route, changed = changed }
   end
   local visit = {}
-  visit["function"] = function(fn)
+  visit["function"] = function(fn, holder)
     local site = errors.site_of(fn)
-    for index = 1, site and debug.getinfo(fn, "u").nups or 0 do
+    for index = 1, (site or is_gmatch_iterator(fn)) and debug.getinfo(fn, "u").nups or 0 do
       local name, value = debug.getupvalue(fn, index)
-      local route = { site = site, name = name, path = "" }
-      watch(route, function()
-        return not same(select(2, debug.getupvalue(fn, index)), value) and "" or nil
-      end)
-      reach(value, route)
+      local id = debug.upvalueid(fn, index)
+      if not watched_locals[id] then
+        watched_locals[id] = true
+        watch(site and { site = site, name = name, path = "" } or holder, local_sentinel(fn, index, value))
+      end
+      reach(site and value, { site = site, name = name, path = "" })
       if is_scratch[value] then
         scratch.keep_local(fn, index)
       end
