@@ -212,14 +212,19 @@ functions! { kernel, state;
         unsafe { write_keys(keys, capacity, ids) }
     }
 
-    /// How many rows the query's `position`th archetype has; -1 past the last one.
-    fn chunk_len(query: QueryId, position: u32) -> i32 {
-        state.store.chunk(query, position as usize).map_or(-1, |slots| slots.len() as i32)
+    /// How many archetypes match the query.
+    fn chunk_count(query: QueryId) -> u32 {
+        state.store.archetypes_of(query).len() as u32
+    }
+
+    /// How many rows the `position`th of them has.
+    fn chunk_len(query: QueryId, position: u32) -> u32 {
+        state.store.chunk(query, position as usize).len() as u32
     }
 
     /// The slot of each of those rows, until the next structural change.
     fn chunk_slots(query: QueryId, position: u32) -> *const u32 {
-        state.store.chunk(query, position as usize).unwrap_or_default().as_ptr()
+        state.store.chunk(query, position as usize).as_ptr()
     }
 
     /// Clears the watcher's marks, and lists those of the query's members that had one.

@@ -51,6 +51,8 @@ pub struct Kernel {
 
 /// What `runtime/main.lua` returns.
 pub struct Runtime {
+    /// Looked up here, as handing Lua a name costs a tenth of an idle tick.
+    pub entries: FxHashMap<String, Function>,
     pub call: Function,
     pub recover: Function,
     pub freeze_config: Function,
@@ -83,6 +85,7 @@ impl Kernel {
     /// Calls an entry of `runtime/main.lua` under the limits.
     pub fn call(&self, lua: &Lua, entry: &str, args: impl IntoLuaMulti) -> Result<mlua::Value, Box<Report>> {
         let is_outermost = !self.watchdog.is_calling();
+        let entry = &self.runtime().entries[entry];
         self.watchdog.guard(|| {
             let outcome =
                 self.profiled(lua, || self.runtime().call.call::<(bool, mlua::Value)>((entry, args)));

@@ -107,6 +107,7 @@ impl Vm {
         }
         let main: Table = lua.globals().get::<mlua::Function>("require")?.call("main")?;
         let _ = self.kernel.runtime.set(Runtime {
+            entries: main.get("entries")?,
             call: main.get("call")?,
             recover: main.get("recover")?,
             freeze_config: main.get("freeze_config")?,

@@ -248,8 +248,8 @@ impl Store {
     }
 
     /// The slots of the rows of the query's `position`th archetype, which may have none.
-    pub fn chunk(&self, query: QueryId, position: usize) -> Option<&[u32]> {
-        Some(self.slots_of(*self.archetypes_of(query).get(position)?))
+    pub fn chunk(&self, query: QueryId, position: usize) -> &[u32] {
+        self.archetypes_of(query).get(position).map_or(&[], |&archetype| self.slots_of(archetype))
     }
 
     /// The archetypes that some entity has, each with its entities' slots in no particular order.

@@ -246,16 +246,17 @@ local function message_of(problem)
   return message
 end
 
-local main = { heap = native.heap, message_names = messages.names, memories = engines.memories }
+local main =
+  { entries = entries, heap = native.heap, message_names = messages.names, memories = engines.memories }
 
 ---@type any What the last failed call raised.
 local caught
 
 ---After a failure it allocates and tidies nothing, as memory may be what ran out. `main.recover` does that.
----@param name string
+---@param entry function
 ---@return boolean ok, any result
-function main.call(name, a, b, c, d)
-  local ok, result = xpcall(entries[name], describe_error, a, b, c, d)
+function main.call(entry, a, b, c, d)
+  local ok, result = xpcall(entry, describe_error, a, b, c, d)
   if ok then
     return true, result
   end

@@ -22,11 +22,12 @@ function unrolled.all(t, test, a, b)
   if key == nil or not test(key, value, a, b) then
     return key == nil
   end
-  key, value = next(t, key)
-  while key ~= nil and test(key, value, a, b) do
-    key, value = next(t, key)
+  for later_key, later_value in next, t, key do
+    if not test(later_key, later_value, a, b) then
+      return false
+    end
   end
-  return key == nil
+  return true
 end
 
 ---A test for `all`.

@@ -131,7 +131,8 @@ local MAX_INTEGER = 2 ^ 53 - 1
 function checks.test(declared)
   local kind, low, high = declared.kind, declared.min, declared.max
   if kind == "number" then
-    local above = low and "value >= " .. literal(low) or "value == value"
+    -- NaN fails any comparison, and this one takes one branch where `value == value` takes two.
+    local above = "value >= " .. literal(low or -math.huge)
     return "type(value) == 'number' and " .. above .. (high and " and value <= " .. literal(high) or "")
   elseif kind == "int" or kind == "key" then
     low, high = math.max(low or -MAX_INTEGER, -MAX_INTEGER), math.min(high or MAX_INTEGER, MAX_INTEGER)

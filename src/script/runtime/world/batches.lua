@@ -10,7 +10,7 @@ local running = require "running"
 
 local kernel, signals, directory = native.kernel, native.signals, native.directory
 local spawn_many, despawn_all = native.bind "spawn_many", native.bind "despawn_all"
-local toggle_all = native.bind "toggle_all"
+local toggle_all, chunk_count = native.bind "toggle_all", native.bind "chunk_count"
 local chunk_len, chunk_slots = native.bind "chunk_len", native.bind "chunk_slots"
 
 local batches = {}
@@ -42,15 +42,13 @@ end
 ---@param query kernel.Query
 ---@return boolean
 local function has_despawn_hooks(query)
-  local position, count = 0, chunk_len(kernel, query.id, 0)
-  while count >= 0 do
+  for position = 0, chunk_count(kernel, query.id) - 1 do
     if
-      count > 0 and hooks.plan_of(directory.slots[chunk_slots(kernel, query.id, position)[0]]).on_despawn
+      chunk_len(kernel, query.id, position) > 0
+      and hooks.plan_of(directory.slots[chunk_slots(kernel, query.id, position)[0]]).on_despawn
     then
       return true
     end
-    position = position + 1
-    count = chunk_len(kernel, query.id, position)
   end
   return false
 end

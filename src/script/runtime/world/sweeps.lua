@@ -16,24 +16,22 @@ local function visit(slots, count)
   local columns = directory.slots[slots[0]].columns
   $locals
   now.slots = slots
-  -- The counter of a `for` would be a double, as narrowing is off.
+  -- The counter of the loop itself is a double, as narrowing is off.
   local row = 0
-  repeat
+  for _ = 1, count do
     row = tobit(row)
     now.row = row
     each($views, (id_of(directory.slots[slots[row]].key)))
     row = tobit(row + 1)
-  until row >= count
+  end
 end
 
 return function()
   if $is_watched then return false end
   now.closed = SWEEPING
-  local position, count = 0, chunk_len(kernel, $query, 0)
-  while count >= 0 do
+  for position = 0, chunk_count(kernel, $query) - 1 do
+    local count = chunk_len(kernel, $query, position)
     if count > 0 then visit(chunk_slots(kernel, $query, position), count) end
-    position = position + 1
-    count = chunk_len(kernel, $query, position)
   end
   now.closed = 0
   return true
@@ -69,6 +67,7 @@ function sweeps.plan(query, each, findings)
   local writes = findings.writes
   local names = { each = each, now = running.now, SWEEPING = running.SWEEPING }
   names.chunk_len, names.chunk_slots = native.bind "chunk_len", native.bind "chunk_slots"
+  names.chunk_count = native.bind "chunk_count"
   local locals, views, signals = {}, {}, { "signals.watched ~= 0" }
   for position, component in ipairs(query.with) do
     if #component.variants > 1 or component.is_watched and is_written(component, writes) then
