@@ -29,7 +29,7 @@ function native.bind(name)
   local entry = host.functions[name]
   -- Each parse of a signature uses up types, of which a VM has few.
   entry.bound = entry.bound or cast(entry.signature, entry.address)
-  return entry.bound
+  return entry.bound --[[@as function]]
 end
 
 -- A key is an entity's id in a pointer's bits. Views are keys of other pointer types. Nothing is ever read

@@ -26,7 +26,8 @@ local ADVICE = {
   ["NYI: bytecode"] = "this statement is never compiled; move it out of the code that runs most",
   ["NYI: unsupported variant"] = "this library call is not compiled with these arguments; move it out of the "
     .. "loop, or write it as plain Lua",
-  ["NYI: mixed sparse/dense"] = "this list has holes; fill it in order from 1",
+  ["NYI: mixed sparse/dense"] = "this table has some whole-number keys in a row and others far apart; use a "
+    .. "list without holes, a grid, or text keys",
   ["NYI: register coalescing"] = TOO_BIG,
   ["NYI: PHI shuffling"] = TOO_BIG,
   ["trace too long"] = TOO_BIG,
