@@ -27,9 +27,12 @@ tm.invariant("every tile is on the map, in hand, in the stack or discarded", fun
   return found == turn.total, ("%d of %d tiles are accounted for"):format(found, turn.total)
 end)
 
+-- Of two tiles that touch, one looks at the other.
+local EAST_AND_SOUTH = { shape.SIDES[2], shape.SIDES[3] }
+
 tm.invariant("touching sides match", function()
   for tile, _, at in world:query("Tile", "Position") do
-    for _, side in ipairs(shape.SIDES) do
+    for _, side in ipairs(EAST_AND_SOUTH) do
       local other, facing = board.tile_at(at.x + side.dx, at.y + side.dy), shape.SIDES[side.opposite].zone
       if other and board.shape(tile).terrain[side.zone] ~= board.shape(other).terrain[facing] then
         return false, ("the %s side of the tile at %d, %d does not"):format(side.name, at.x, at.y)
