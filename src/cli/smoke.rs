@@ -108,10 +108,9 @@ impl Smoke {
             folder.write(&Report::new(&results, planned, &invocation(), None))?;
             let cases = folder.open_cases(&results)?;
             tell(format_args!("recording {}", counted(cases.len(), "failure", "failures")));
-            runner
-                .gather_evidence(&results.schedule, &cases)
-                .or_ok(())
-                .unwrap_or_else(|problems| show(&problems));
+            if let Err(problems) = runner.gather_evidence(&results.schedule, &cases) {
+                show(&problems);
+            }
         }
         let status = self.output.publish(&results, planned, folder.as_ref());
         played?;

@@ -36,20 +36,24 @@ pub struct Terminal {
     pub has_quit: bool,
 }
 
+/// None at the end of the input. What lies past [`LONGEST_LINE`] is skipped.
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 == LONGEST_LINE && !line.ends_with(b"\n")
+    {
+        input.skip_until(b'\n')?;
+    }
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into()))
+}
+
 impl Terminal {
     pub fn new() -> Self {
         let (sender, lines) = sync_channel(0);
         thread::spawn(move || {
-            let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-            while (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
-            {
-                let is_whole = line.ends_with(b"\n") || input.skip_until(b'\n').is_ok();
-                if !is_whole
-                    || sender.send(String::from_utf8_lossy(&std::mem::take(&mut line)).into()).is_err()
-                {
-                    break;
-                }
-            }
+            let mut input = io::stdin().lock();
+            while let Ok(Some(line)) = read_line(&mut input)
+                && sender.send(line).is_ok()
+            {}
         });
         Self { lines, seat: 1, shown: None, has_prompted: false, is_at_end: false, has_quit: false }
     }

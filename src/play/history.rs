@@ -79,7 +79,7 @@ impl Game {
         outcome
     }
 
-    fn went_back(&mut self, from: u64) -> Result<(), Diagnostics> {
+    pub(super) fn went_back(&mut self, from: u64) -> Result<(), Diagnostics> {
         let tick = self.sim.tick();
         self.checkpoints.retain(|checkpoint| checkpoint.world.tick < tick);
         self.clocks.iter().for_each(|clocks| clocks.go_back(tick));

@@ -1,6 +1,7 @@
 //! Asks an engine for its move, within its budget.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use super::ending::Forfeit;
 use super::player::Mind;
@@ -46,14 +47,9 @@ impl Game {
     pub(super) fn ask(&mut self, seat: Seat) -> Result<Choice, Forfeit> {
         let Some(computer) = &mut self.computers[seat as usize - 1] else { return Ok(Choice::Pass) };
         let nodes = self.terms.nodes.or(self.clocks.is_none().then_some(DEFAULT_NODES));
-        self.meter.begin(
-            seat,
-            self.clocks.as_ref().map(|clocks| {
-                // However long the clock, a thought must end within the limit on one call.
-                let allowance = clocks.allowance(seat);
-                self.sim.options().limits.time.map_or(allowance, |limit| allowance.min(limit / 2))
-            }),
-        );
+        // However long the clock, a thought must end within the limit on one call.
+        let longest = self.sim.options().limits.time.map_or(Duration::MAX, |limit| limit / 2);
+        self.meter.begin(seat, self.clocks.as_ref().map(|clocks| clocks.allowance(seat).min(longest)));
         self.played = None;
         let answer = match &mut computer.mind {
             Mind::Lua(name) => (self.sim)

@@ -1,6 +1,6 @@
 //! Hot reload during a game.
 
-use super::{Event, Game, Replay};
+use super::{Game, Replay};
 use crate::content::Diagnostics;
 use crate::{HotReload, Notice};
 
@@ -8,6 +8,9 @@ impl Game {
     /// As [`HotReload::poll`]. The players stay in their seats.
     pub fn poll_files(&mut self, hot: &mut HotReload) -> Result<Vec<Notice>, Diagnostics> {
         let mut notices = hot.poll(&mut self.sim)?;
+        if notices.iter().any(|notice| matches!(notice, Notice::Paused(_))) {
+            self.take_in_pause();
+        }
         if notices.iter().any(|notice| matches!(notice, Notice::Reloaded { .. })) {
             let outcome = self.take_in_changes();
             notices.extend(self.guard(hot, outcome)?);
@@ -26,12 +29,16 @@ impl Game {
             Ok(()) if std::mem::take(&mut self.has_input) => hot.checkpoint(&mut self.sim)?,
             outcome => hot.guard(&mut self.sim, outcome)?,
         };
-        if hot.is_paused() {
-            // What fails here has been shown already, and is tried again after the next reload.
-            let _ = self.refresh();
-            let (from, back_to) = (self.replay().map_or(0, Replay::last_tick), self.sim.tick());
-            self.note(from.max(back_to), || Event::Undo { back_to })?;
+        if notice.is_some() {
+            self.take_in_pause();
         }
         Ok(notice)
+    }
+
+    /// A pause has taken the world back to its last good tick.
+    fn take_in_pause(&mut self) {
+        let from = self.replay().map_or(0, Replay::last_tick).max(self.sim.tick());
+        // What fails here has been shown already, and is tried again after the next reload.
+        let _ = self.went_back(from);
     }
 }

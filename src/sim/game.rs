@@ -11,6 +11,9 @@ use crate::snapshot::Snapshot;
 
 /// Declared in `runtime/games/game.lua`.
 const GAME_RESOURCE: &str = "tm.Game";
+/// What `runtime/games/playing.lua` gives in place of the seat to move.
+const CODE_OVER: f64 = -2.0;
+const CODE_NOBODY: f64 = -1.0;
 
 /// Counted from 1.
 pub type Seat = u32;
@@ -79,12 +82,11 @@ impl Command {
     }
 }
 
-/// From the code that `runtime/games/playing.lua` gives.
 impl From<&Value> for Standing {
     fn from(code: &Value) -> Self {
         match code.as_number().unwrap_or_default() {
-            -2.0 => Self::Over,
-            -1.0 => Self::Open,
+            CODE_OVER => Self::Over,
+            CODE_NOBODY => Self::Open,
             seat => Self::Turn(seat as Seat),
         }
     }
@@ -93,10 +95,13 @@ impl From<&Value> for Standing {
 impl Snapshot {
     /// How many seats the game in it has.
     pub fn seats(&self) -> u32 {
-        let game = self.tables.iter().find(|table| &*table.name == GAME_RESOURCE && table.is_resource());
-        let seats =
-            game.and_then(|game| Some(game.value(game.fields.iter().position(|f| &*f.name == "seats")?, 0)));
-        seats.map_or(1, |seats| whole(&seats) as u32)
+        let seats = || {
+            let game =
+                self.tables.iter().find(|table| &*table.name == GAME_RESOURCE && table.is_resource())?;
+            let column = game.fields.iter().position(|field| &*field.name == "seats")?;
+            Some(whole(&game.value(column, 0)) as u32)
+        };
+        seats().unwrap_or(1)
     }
 }
 

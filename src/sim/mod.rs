@@ -115,10 +115,13 @@ impl Sim {
     }
 
     fn check_whole(&self) -> Result<(), Diagnostics> {
-        let help = "restore a snapshot, or start a new game".to_owned();
-        let torn =
-            || Diagnostic::new("an earlier error left the world halfway through a tick").help(help).into();
-        if self.is_torn { Err(torn()) } else { Ok(()) }
+        if self.is_torn {
+            let help = "restore a snapshot, or start a new game".to_owned();
+            return Err(Diagnostic::new("an earlier error left the world halfway through a tick")
+                .help(help)
+                .into());
+        }
+        Ok(())
     }
 
     pub fn tick(&self) -> u64 {

@@ -7,6 +7,8 @@ use crate::content::{Diagnostic, Diagnostics};
 use crate::play::hex;
 
 const MOST_MESSAGE_BYTES: usize = 1_000;
+/// How the message of a game that does not get on begins.
+const STALLS: [&str; 2] = ["the game has stalled", "the game has not ended"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,21 +57,17 @@ impl Failure {
     pub(super) fn of_error(game: u64, tick: u64, errors: Diagnostics, is_forfeit: bool) -> Self {
         let error = errors.0.into_iter().next().unwrap_or_default();
         let message = &error.message;
+        let invariant =
+            message.strip_prefix("the invariant `").and_then(|rest| rest.split_once("` is broken"));
         let (kind, likeness) = if message.starts_with("the script ran past the") {
-            // The line is wherever the script happened to be.
+            // The line is wherever the script happened to be, so only the task counts.
             let context = error.notes.first().into_iter().flat_map(|note| note.split(", "));
-            (
-                Kind::Limit,
-                context.filter(|part| part.starts_with("in ")).fold(message.clone(), |all, part| all + part),
-            )
-        } else if let Some((name, _)) =
-            message.strip_prefix("the invariant `").and_then(|rest| rest.split_once("` is broken"))
-        {
+            let tasks: String = context.filter(|part| part.starts_with("in ")).collect();
+            (Kind::Limit, format!("{message}{tasks}"))
+        } else if let Some((name, _)) = invariant {
             (Kind::Invariant, name.into())
         } else {
-            let is_stall = ["the game has stalled", "the game has not ended"]
-                .iter()
-                .any(|start| message.starts_with(start));
+            let is_stall = STALLS.iter().any(|start| message.starts_with(start));
             let place = error.place.as_ref().map(|place| (&place.file.name, place.position().0));
             (if is_stall { Kind::Stall } else { Kind::Error }, format!("{place:?} {}", outline(message)))
         };

@@ -93,8 +93,12 @@ impl Runner<'_> {
         outcome.map(|()| spent)
     }
 
-    /// Plays each failure again, and writes its replay, save and journal into its folder. Returns what went wrong.
-    pub fn gather_evidence(&self, schedule: &Schedule, cases: &[(&Failure, PathBuf)]) -> Diagnostics {
+    /// Plays each failure again, and writes its replay, save and journal into its folder.
+    pub fn gather_evidence(
+        &self,
+        schedule: &Schedule,
+        cases: &[(&Failure, PathBuf)],
+    ) -> Result<(), Diagnostics> {
         let (next, problems) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         let work = |lane: &mut Lane<'_>| {
             while let Some((failure, folder)) = cases.get(next.fetch_add(1, Relaxed)) {
@@ -107,7 +111,8 @@ impl Runner<'_> {
             Ok(())
         };
         let fatal = self.in_lanes(schedule, cases.len() as u64, work, || true).err().unwrap_or_default();
-        problems.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().chain(fatal.0).collect()
+        let problems = problems.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Diagnostics::from_iter(problems.into_iter().chain(fatal.0)).or_ok(())
     }
 
     /// Runs `work` once for each job, but no more often than there are tasks.

@@ -18,11 +18,8 @@ const MOST_DIFFERENCES: usize = 8;
 
 /// One tick in each third of the game.
 fn save_ticks(seed: u64, length: u64) -> Vec<u64> {
-    let offset = xxh3_64(&seed.to_le_bytes()).checked_rem(length);
-    let mut ticks: Vec<_> = offset
-        .iter()
-        .flat_map(|offset| (0..SAVES).map(move |part| (part * length + offset) / SAVES))
-        .collect();
+    let Some(offset) = xxh3_64(&seed.to_le_bytes()).checked_rem(length) else { return Vec::new() };
+    let mut ticks: Vec<_> = (0..SAVES).map(|part| (part * length + offset) / SAVES).collect();
     ticks.dedup();
     ticks
 }

@@ -43,6 +43,7 @@ pub fn record(table: &Table, failure: &Failure, folder: &Path) -> Result<(), Dia
         })
     };
 
+    // It is switched on as late as it can be, since it slows the game.
     let (at_setup, later) = if first == 0 { (Some(journal), None) } else { (None, Some(journal)) };
     at_setup.and_then(|journal| walk.board.game.set_journal(journal));
     if tick == 0 {

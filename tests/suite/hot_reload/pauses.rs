@@ -1,8 +1,9 @@
 //! Errors during play.
 
+use std::num::NonZeroU64;
 use std::sync::mpsc::channel;
 
-use tidemill::play::{Game, Player, Terms};
+use tidemill::play::{Command, Game, Player, Terms};
 
 use super::*;
 use crate::support::assert_mentions;
@@ -104,4 +105,23 @@ fn a_pause_keeps_the_commands_that_real_time_engines_gave_before_it() {
     }
     plain.play_out(Some(20)).unwrap();
     assert_eq!((watched.sim().tick(), watched.sim().hash()), (20, plain.sim().hash()));
+}
+
+#[test]
+fn a_recording_follows_a_pause_that_a_reload_brings_to_light() {
+    let script = |accident| format!("{PRELUDE}{} tm.command('wait', {{}})", diary(accident));
+    let game = TempMod::new(&[("scripts/main.lua", &script("rolls[1] = 'blot'"))]);
+    let mut played = Game::new(Sim::load(&game.options()).unwrap(), Terms::default()).unwrap();
+    drop(played.set_output(|_| {}));
+    played.start(0, &[]).unwrap();
+    played.record(None, NonZeroU64::new(1000)).unwrap();
+    let mut hot = HotReload::new(played.sim()).unwrap();
+    played.play_out(Some(60)).unwrap();
+    assert_eq!(played.play(&[Command::new(1, "wait", [])]).unwrap(), []);
+    game.write("scripts/main.lua", script(""));
+    let started = Instant::now();
+    while played.poll_files(&mut hot).unwrap().is_empty() && started.elapsed() < PATIENCE {
+        sleep(Duration::from_millis(2));
+    }
+    assert_eq!((played.sim().tick(), played.replay().unwrap().last_tick()), (49, 0));
 }
