@@ -127,7 +127,10 @@ function entries.run_ready()
 end
 
 ---Comes last, as each system's loop is chosen from the final values of the scripts' locals.
-entries.link_systems = systems.link
+function entries.link_systems()
+  systems.link()
+  ticks.link_systems()
+end
 
 ---Calls a component's `construct` or `migrate`, which work on data alone.
 ---@param id integer

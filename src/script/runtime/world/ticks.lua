@@ -7,6 +7,7 @@ local components = require "components"
 local declarations = require "declarations"
 local errors = require "errors"
 local game = require "game"
+local generate = require "generate"
 local host = require "host"
 local journal = require "journal"
 local messages = require "messages"
@@ -50,12 +51,15 @@ local function check_exposed()
   end
 end
 
----Runs something that the kernel itself starts, then the events that it caused.
 ---@param task kernel.Task
-local function step(task, argument)
+---@return integer causes
+local function begin_step(task)
   running.step = task
-  local causes = journal.enter(task, 0)
-  task.fn(argument)
+  return (journal.enter(task, 0))
+end
+
+---@param causes integer
+local function finish_step(causes)
   drain()
   if STRICT then
     check_exposed()
@@ -63,7 +67,37 @@ local function step(task, argument)
   journal.leave(causes)
   running.step = nil
 end
+
+---Runs something that the kernel itself starts, then the events that it caused.
+---@param task kernel.Task
+local function step(task, argument)
+  local causes = begin_step(task)
+  task.fn(argument)
+  finish_step(causes)
+end
 ticks.step = step
+
+-- A call of its own for each system. In a loop, the JIT would try every earlier system before it found the next.
+local SYSTEM_STEP = [[
+if $interval == 1 or tick % $interval == 0 then
+  local system = list[$position]
+  local causes = begin_step(system)
+  system.fn()
+  finish_step(causes)
+end]]
+
+---@type fun(tick: integer)
+local run_systems
+
+---Comes after the systems are built.
+function ticks.link_systems()
+  local steps = {}
+  for position, system in ipairs(list) do
+    steps[position] = generate.expand(SYSTEM_STEP, { position = position, interval = system.interval })
+  end
+  local names = { list = list, begin_step = begin_step, finish_step = finish_step }
+  run_systems = generate.run(("return function(tick)\n%s\nend"):format(table.concat(steps, "\n")), names)
+end
 
 ---Makes the check of `step` for a task that was run by other means.
 ---@param task kernel.Task?
@@ -176,13 +210,7 @@ end
 
 function ticks.finish()
   step(TIMERS)
-  local tick = signals.tick
-  for position = 1, #list do
-    local system = list[position]
-    if system.interval == 1 or tick % system.interval == 0 then
-      step(system)
-    end
-  end
+  run_systems(signals.tick)
   ticks.settle()
 end
 
