@@ -4,6 +4,7 @@
 local errors = require "errors"
 local frozen = require "frozen"
 local native = require "native"
+local new_table = require "table.new"
 local shapes = require "shapes"
 local sort = require "sorting"
 
@@ -11,6 +12,8 @@ local raw_next, rawget, type, guts, metatable_of = next, rawget, type, frozen.gu
 local signals = native.signals
 
 local RANKS = { number = 1, string = 2, boolean = 3 }
+-- So many are sorted faster than they are remembered.
+local FEW_KEYS = 4
 
 ---@type table<table, any[]> The keys that each table had when it was last walked. A list is never edited.
 local known_keys = setmetatable({}, { __mode = "k" })
@@ -40,9 +43,10 @@ local function key_less(a, b)
 end
 
 ---@param t table
+---@param room integer? How many keys to expect.
 ---@return any[]
-local function sorted_keys(t)
-  local keys, count = {}, 0
+local function sorted_keys(t, room)
+  local keys, count = new_table(room or 0, 0), 0
   for key in raw_next, t do
     check_key(key)
     count = count + 1
@@ -56,6 +60,9 @@ end
 ---@param count integer How many keys `t` has.
 ---@return any[]
 local function cached_keys(t, count)
+  if count <= FEW_KEYS then
+    return (sorted_keys(t, count))
+  end
   local keys = known_keys[t] --[[@as any]]
   if keys and #keys == count then
     for index = 1, count do
@@ -68,7 +75,7 @@ local function cached_keys(t, count)
       return keys
     end
   end
-  keys = sorted_keys(t)
+  keys = sorted_keys(t, count)
   known_keys[t] = keys
   return keys
 end

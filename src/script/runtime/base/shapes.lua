@@ -4,6 +4,7 @@
 local next, rawget, type = next, rawget, type
 
 local MOST_KEYS = 8
+local LARGEST_NUMBER = 100
 local MOST_SHAPES = 20000
 
 ---The keys met so far, in LuaJIT's own order.
@@ -18,21 +19,31 @@ local empty, count = { longer = {} }, 0
 
 ---@param shape kernel.Shape
 ---@param key any
----@return kernel.Shape
+---@return kernel.Shape?
 local function extend(shape, key)
-  local longer = { longer = {} }
-  -- Other keys have no order, and must not be kept alive here.
-  if type(key) == "string" and #key <= 256 or type(key) == "number" then
-    shape.longer[key], count = longer, count + 1
+  -- Other keys have no order, or are ids and amounts, which seldom come together twice.
+  if
+    not (
+      type(key) == "string" and #key <= 256
+      or type(key) == "number" and key >= 0 and key <= LARGEST_NUMBER and key % 1 == 0
+    )
+  then
+    return nil
   end
+  local longer = { longer = {} }
+  shape.longer[key], count = longer, count + 1
   if count > MOST_SHAPES then
     empty.longer, count = {}, 0
   end
   return longer
 end
 
-local STEP =
-  "key = next(t, key) if key == nil then return shape end shape = shape.longer[key] or extend(shape, key)\n"
+local STEP = [[
+  key = next(t, key)
+  if key == nil then return shape end
+  shape = shape.longer[key] or extend(shape, key)
+  if not shape then return nil end
+]]
 local SOURCE = [[
 local next, extend, empty = ...
 return function(t)
@@ -41,7 +52,7 @@ return function(t)
   return next(t, key) == nil and shape or nil
 end]]
 
----The table's shape; nil if it has many keys.
+---The table's shape; nil if it has many keys, or unusual ones.
 ---@type fun(t: table): kernel.Shape?
 shapes.of = assert(load(SOURCE:format(STEP:rep(MOST_KEYS)), "=[kernel]/shapes"))(next, extend, empty)
 

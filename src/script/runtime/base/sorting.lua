@@ -12,10 +12,12 @@ local RUN = 12
 ---@param less fun(a: any, b: any): any
 local function insertion_sort(list, first, last, less)
   for next_index = first + 1, last do
-    local item, index = list[next_index], next_index
-    while index > first and less(item, list[index - 1]) do
+    local item = list[next_index]
+    for index = next_index, first + 1, -1 do
+      if not less(item, list[index - 1]) then
+        break
+      end
       list[index], list[index - 1] = list[index - 1], item
-      index = index - 1
     end
   end
 end
@@ -48,11 +50,12 @@ end
 ---@param less fun(a: any, b: any): any
 return function(list, less)
   local count = #list
+  if count <= RUN then
+    insertion_sort(list, 1, count, less)
+    return
+  end
   for first = 1, count, RUN do
     insertion_sort(list, first, min(first + RUN - 1, count), less)
-  end
-  if count <= RUN then
-    return
   end
   local spare = new_table(floor(count / 2), 0)
   local width = RUN

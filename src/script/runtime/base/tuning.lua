@@ -14,6 +14,7 @@ jit.opt.start(
   "maxrecord=8000",
   "maxsnap=2500",
   "maxirconst=2000",
+  "maxside=1000",
   "loopunroll=40",
   "hotexit=200"
 )

@@ -22,6 +22,9 @@ function unrolled.all(t, test, a, b)
   if key == nil or not test(key, value, a, b) then
     return key == nil
   end
+  if next(t, key) == nil then
+    return true
+  end
   for later_key, later_value in next, t, key do
     if not test(later_key, later_value, a, b) then
       return false

@@ -1,5 +1,6 @@
 -- Finds the script lines at which the JIT gives up, and says what to do about each.
 
+local bytecode = require "bytecode"
 local errors = require "errors"
 local running = require "running"
 local util = require "jit.util"
@@ -9,12 +10,16 @@ local attach = rawget(jit, "attach")
 
 -- The JIT often fails once or twice at a place, and then finds a way.
 local ENOUGH_FAILURES = 3
+-- An outer loop is meant to fail at its inner one, which then takes it in. That is late only after this many.
+local ENOUGH_INNER_LOOPS = 7
 
 local CLOSURE = "this closure is made %s, and code that makes one is never compiled; move it out to the top of "
   .. "the file, and pass what it needs as arguments"
 local TOO_BIG = "too much code runs between two loops here; split the work over several systems or loops"
 local SHORT_LOOP = "a loop here runs a different, small number of times on each visit; write its cases out, "
   .. "or loop once over all the items"
+local EMPTY_LOOP = "the loop that ends here mostly has little or nothing to visit, which keeps the one around it "
+  .. "from being compiled; use a numeric `for`, or put it inside an `if` that skips an empty table"
 local UNSTEADY = "a variable in this loop keeps changing its type; keep it a number, or a table, throughout"
 
 ---By the start of LuaJIT's reason. Its other reasons pass by themselves, or are not a script's to mend.
@@ -36,6 +41,7 @@ local ADVICE = {
   ["trace too deep"] = "calls nest too deeply here; use a loop in place of recursion, or fewer locals",
   ["call unroll limit"] = "this recursion is not compiled; use a loop with a list of pending work",
   ["loop unroll limit"] = SHORT_LOOP,
+  ["inner loop"] = EMPTY_LOOP,
   ["persistent type instability"] = UNSTEADY,
 }
 
@@ -51,6 +57,8 @@ local obstacles = {}
 local flags, names
 ---@type string Where the trace that is being recorded starts.
 local origin
+---@type boolean Whether that is a script's loop.
+local is_from_loop
 ---@type table<string, { failures: integer, [integer]: kernel.Obstacle }> By origin, until it compiles.
 local failed = {}
 
@@ -78,18 +86,19 @@ local function note_failure(fn, position, code, detail)
   -- A closure of the kernel's own is nothing that a script could move.
   local frame = site and { line = util.funcinfo(fn, position).currentline, fn = fn }
     or not reason:find("bytecode", 1, true) and errors.frames(1)[1]
-  if not (advice and frame) then
+  if not (advice and frame) or advice == EMPTY_LOOP and not (is_from_loop and site) then
     return
   end
   site = errors.site_of(frame.fn) --[[@as kernel.Site]]
   local line = frame.line
   if advice == CLOSURE then
     -- LuaJIT puts a closure on the line of its `end`.
-    line = util.funcinfo(util.funck(fn, -1 - bit.rshift(util.funcbc(fn, position) or 0, 16))).linedefined
+    line = util.funcinfo(util.funck(fn, -1 - select(5, bytecode.decode(fn, position)))).linedefined
     advice = CLOSURE:format(running.entity() ~= 0 and "once per entity" or "anew each time")
   end
   local attempts = failed[origin] or { failures = 0 }
-  failed[origin], attempts.failures = attempts, attempts.failures + 1
+  failed[origin], attempts.failures =
+    attempts, attempts.failures + (advice == EMPTY_LOOP and ENOUGH_FAILURES / ENOUGH_INNER_LOOPS or 1)
   attempts[reason:find("bytecode", 1, true) and 1 or 2] = {
     source = site.source,
     line = line,
@@ -104,6 +113,7 @@ local function on_trace(event, trace, fn, position, a, b)
   flags.is_compiling = event == "start" and 1 or 0
   if event == "start" then
     origin = a and ("%d/%d"):format(a, b) or string.format("%p:%d", util.funcinfo(fn).proto or fn, position)
+    is_from_loop = not a and position > 0 and errors.site_of(fn) ~= nil
   elseif event == "abort" then
     note_failure(fn, position, a, b)
   elseif event == "stop" and failed[origin] and util.traceinfo(trace).linktype ~= "interpreter" then

@@ -7,6 +7,7 @@ local generate = require "generate"
 local hooks = require "hooks"
 local native = require "native"
 local obstacles = require "obstacles"
+local priming = require "priming"
 local running = require "running"
 local space = require "space"
 local systems = require "systems"
@@ -115,7 +116,7 @@ function profiling.start_profiling(numbers, flags_address, jit_names)
     end
     obstacles.watch(flags, jit_names)
   end
-  jit.flush()
+  priming.flush()
 end
 
 function profiling.stop_profiling()
@@ -124,7 +125,7 @@ function profiling.stop_profiling()
     entry.owner[entry.key] = entry.original
   end
   replaced, countdowns = {}, {}
-  jit.flush()
+  priming.flush()
 end
 
 ---@return table

@@ -7,6 +7,7 @@ local entities = require "entities"
 local errors = require "errors"
 local hooks = require "hooks"
 local native = require "native"
+local priming = require "priming"
 local running = require "running"
 local views = require "views"
 
@@ -193,6 +194,20 @@ local function endless(kind, name)
   )
 end
 
+---@param has_events boolean
+---@param count integer
+---@return string? name The last one's.
+local function deliver_events(has_events, count)
+  local name
+  for _ = 1, count do
+    -- A handler's `world:command` may have drained the rest.
+    local handle = has_events and take_event(kernel) or 0
+    name = handle ~= 0 and deliver(handle) or name
+  end
+  return name
+end
+priming.add(deliver_events)
+
 local function drain_all()
   local name
   for _ = 1, MAX_CHAIN do
@@ -200,11 +215,7 @@ local function drain_all()
     if count == 0 then
       return
     end
-    for _ = 1, count do
-      -- A handler's `world:command` may have drained the rest.
-      local handle = take_event(kernel)
-      name = handle ~= 0 and deliver(handle) or name
-    end
+    name = deliver_events(true, count) or name
   end
   endless("events", name)
 end
@@ -217,17 +228,30 @@ local function drain()
 end
 messages.drain = drain
 
+---@param handle integer|false That of the first.
+---@param most number
+---@param last number? As for `fire_due_timers`.
+---@return string? name The last one's.
+local function fire_timers(handle, most, last)
+  for _ = 1, most do
+    if handle then
+      local name = deliver(handle)
+      drain()
+      handle = take_timer(kernel, last)
+      if handle == 0 then
+        return name
+      end
+    end
+  end
+end
+priming.add(fire_timers)
+
 ---Fires the timers that are due.
 ---@param last number The id of the last one that may fire.
 ---@return string? name The last one's.
 local function fire_due_timers(last)
-  local handle, name = take_timer(kernel, last), nil
-  while handle ~= 0 do
-    name = deliver(handle)
-    drain()
-    handle = take_timer(kernel, last)
-  end
-  return name
+  local handle = take_timer(kernel, last)
+  return handle ~= 0 and fire_timers(handle, math.huge, last) or nil
 end
 messages.fire_due_timers = fire_due_timers
 

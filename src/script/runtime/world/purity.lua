@@ -26,12 +26,15 @@ for _, library in ipairs { "math", "bit" } do
   end
 end
 
+local DELEGATING = { call = true, command = true, try = true }
+
 -- Past this many tables and functions, the worst is assumed.
 local MOST_VALUES = 2000
 
 ---@class kernel.Findings
 ---@field is_pure boolean It can only read and assign its views' fields.
 ---@field has_loops boolean It, or a script's function that it may call, loops or makes a closure.
+---@field delegates boolean It may have the world run a handler, a command or a trial.
 ---@field writes table<string, boolean> The names of the fields that it may assign.
 ---@field methods table<string, function>[] Those of each view.
 ---@field queue any[] The tables and functions that it can reach.
@@ -76,6 +79,7 @@ local function examine_instruction(findings, fn, at, parameters)
   elseif name == "TSETS" then
     findings.writes[util.funck(fn, -c - 1)], is_pure = true, b < parameters
   elseif name == "TGETS" or name == "TGETV" then
+    findings.delegates = findings.delegates or name == "TGETS" and DELEGATING[util.funck(fn, -c - 1)] or false
     for _, methods in ipairs(findings.methods) do
       reach(findings, name == "TGETV" and methods or methods[util.funck(fn, -c - 1)])
     end
@@ -115,7 +119,8 @@ local purity = {}
 ---@param viewed kernel.Component[] The components whose views it is given.
 ---@return kernel.Findings
 function purity.examine(fn, viewed)
-  local findings = { is_pure = true, has_loops = false, writes = {}, methods = {}, queue = {}, seen = {} }
+  local findings =
+    { is_pure = true, has_loops = false, delegates = false, writes = {}, methods = {}, queue = {}, seen = {} }
   for position, component in ipairs(viewed) do
     findings.methods[position] = component.methods
   end

@@ -8,6 +8,7 @@ local hooks = require "hooks"
 local host = require "host"
 local native = require "native"
 local plugins = require "plugins"
+local priming = require "priming"
 local purity = require "purity"
 local queries = require "queries"
 local running = require "running"
@@ -45,7 +46,7 @@ local function gather()
     if count > capacity then
       keys, capacity = Keys(2 * count), 2 * count
       -- Makes the kept views now, so that the loop is compiled for finding them.
-      for position = 0, $keeps_views and query_members(kernel, $query, keys, count) - 1 or -1 do
+      for position = 0, $has_loops and query_members(kernel, $query, keys, count) - 1 or -1 do
         member(keys, position)
       end
     end
@@ -58,17 +59,20 @@ local function gather()
 end
 
 local function visit(keys, count)
-  if $has_marks then each_task.has_run = true end
+  if $has_marks and keys then each_task.has_run = true end
   for position = 0, count - 1 do
-    local e, $parameters = member(keys, position)
-    if e then
-      now.entity = e
-      each($parameters, e)
-      if $has_marks then unmark(kernel, $watcher, e) end
+    if keys then
+      local e, $parameters = member(keys, position)
+      if e then
+        now.entity = e
+        each($parameters, e)
+        if $has_marks then unmark(kernel, $watcher, e) end
+      end
     end
   end
   now.entity = 0
 end
+if $has_loops or $delegates then prime(visit) end
 
 local visit = native_visit or visit
 
@@ -176,7 +180,7 @@ local function build(declaration)
   end
   local has_marks = spec.each ~= nil and #watched > 0
   local names, tasks = query.names, {}
-  names.Keys, names.now = queries.Keys, running.now
+  names.Keys, names.now, names.prime = queries.Keys, running.now, priming.add
   for _, function_name in ipairs { "query_version", "query_count", "query_members", "take_marks", "unmark" } do
     names[function_name] = native.bind(function_name)
   end
@@ -201,7 +205,8 @@ local function build(declaration)
     matches = query.code.matches,
     views = #filter.query > 0 and query.code.views or "nil",
     parameters = table.concat(parameters, ", "),
-    keeps_views = tostring(findings.has_loops),
+    has_loops = tostring(findings.has_loops),
+    delegates = tostring(findings.delegates),
     has_marks = tostring(has_marks),
     watcher = watcher,
   })
