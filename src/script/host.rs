@@ -68,7 +68,7 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
         kernel.watchdog.excuse(|| kernel.output.borrow_mut()(&line.to_string_lossy()));
     })?;
     host.define("halt", |kernel, _, ()| kernel.watchdog.halt(Halt::Memory))?;
-    host.define("lift_memory_limit", |_, lua, ()| drop(lua.set_memory_limit(0)))?;
+    host.define("lift_memory_limit", |_, lua, ()| drop(Kernel::unprofiled(lua, || lua.set_memory_limit(0))))?;
     host.define("refusal", |kernel, _, ()| kernel.refusal.take().map(|refusal| refusal.to_string()))?;
     host.define("suggest", |_, _, (wrong, known): (LuaString, Vec<LuaString>)| {
         suggest(&wrong.to_string_lossy(), known.iter().map(LuaString::to_string_lossy))

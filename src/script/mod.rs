@@ -3,6 +3,7 @@
 mod capture;
 mod convert;
 mod declarations;
+mod drift;
 mod ffi;
 mod host;
 mod journal;

@@ -58,7 +58,8 @@ impl State {
             let moved = self.store.reshape_all(source, target, default);
             self.nearby.note_all(moved);
             if !is_loss && self.prototypes.is_in_a_template(component) {
-                for slot in moved.to_vec() {
+                let moved = moved.to_vec();
+                for slot in moved {
                     let own = self.prototypes.row(self.store.identity(slot).template, component);
                     if let (Some(row), Some(own)) = (self.store.row_mut(slot, component), own) {
                         row.copy_from_slice(own);

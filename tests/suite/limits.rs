@@ -122,6 +122,7 @@ fn endless_chains_and_recursions_end_in_an_error() {
             "world:call(world:spawn(nil, { 'A' }), 'a')",
             "stack overflow",
         ),
+        ("local t = 0 for _ = 1, 50 do t = tm.record { a = t, b = t } end", "", "at most 10000 others"),
         ("local function f() world:try(f) end", "f()", "stack overflow"),
         ("local function f() coroutine.wrap(f)() end", "f()", "nested more than 64"),
         ("local function f() local _ = ('a'):gsub('a', f) end", "f()", "nested more than 64"),

@@ -82,3 +82,29 @@ fn errors_and_limits_read_as_they_do_without_it() {
         assert_mentions(&sim.step(1).unwrap_err().to_string(), &[message, "main.lua:1", "system `bad`"]);
     }
 }
+
+#[test]
+fn a_mostly_empty_loop_is_an_obstacle_only_inside_a_loop_of_the_script() {
+    let advice_for = |system: &str| {
+        let script = format!(
+            "tm.component('Post', {{ state = {{ sum = 0, mail = tm.list(tm.int()) }} }})
+            local function sort(post) for _, n in ipairs(post.mail) do post.sum = post.sum + n end end
+            tm.system('sort', {{ {system} }})
+            tm.setup(function()
+              world:spawn_many(500, nil, {{ 'Post' }})
+              for n = 1, 300 do world:get(1, 'Post').mail[n] = n end
+            end)"
+        );
+        let mut sim = TempMod::of("", &script).start();
+        sim.start_profiling(Detail::Lines).unwrap();
+        sim.step(100).unwrap();
+        let obstacles = sim.take_profile().unwrap().unwrap().obstacles;
+        obstacles.into_iter().map(|obstacle| obstacle.advice).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(advice_for("query = { 'Post' }, each = sort"), "");
+    let by_hand = advice_for("pre = function() for _, post in world:query 'Post' do sort(post) end end");
+    // Which of the two loops the JIT gives up on first is a matter of chance.
+    assert!(
+        ["little or nothing to visit", "small number of times"].iter().any(|advice| by_hand.contains(advice))
+    );
+}

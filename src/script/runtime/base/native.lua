@@ -1,4 +1,4 @@
--- The memory and the functions that Rust shares through the FFI. `ffi.rs` is the other half.
+-- The memory and the functions that Rust shares through the FFI. `script/ffi` is the other half.
 
 local ffi = require "ffi"
 local host = require "host"

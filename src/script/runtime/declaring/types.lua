@@ -23,7 +23,10 @@ local types = {
 }
 local constructors = types.constructors
 
----@type table<table, boolean>
+-- A type that is used twice at each level doubles, and all that reads it walks it whole.
+local MOST_PARTS = 10000
+
+---@type table<table, integer> Each type, with how many it consists of.
 local made = setmetatable({}, { __mode = "k" })
 
 local OPTIONS = { default = "any", doc = "string", required = "boolean" }
@@ -32,12 +35,28 @@ local NUMBER_OPTIONS =
 local BARE_KINDS = { number = "number", boolean = "bool", string = "text" }
 
 ---@param declared kernel.Type
+---@return integer
+local function count_parts(declared)
+  local count = 1 + (made[declared.key] or 0) + (made[declared.item] or 0)
+  for _, field in next, declared.fields or {} do
+    count = count + made[field]
+  end
+  return count
+end
+
+---@param declared kernel.Type
 ---@param options table?
 ---@return kernel.Type
 local function finish(declared, options)
   local kind = declared.kind
   declared.site = declared.site or errors.site()
-  made[declared] = true
+  made[declared] = count_parts(declared)
+  if made[declared] > MOST_PARTS then
+    errors.fail(
+      ("a type can consist of at most %d others"):format(MOST_PARTS),
+      "use tm.any() for a part of it"
+    )
+  end
   if options ~= nil and type(options) ~= "table" then
     local help = ("write tm.%s { default = ... }"):format(kind)
     errors.report(declared.site, ("the options of tm.%s must be a table"):format(kind), { help = help })
@@ -61,7 +80,7 @@ end
 ---@param value any
 ---@return boolean
 function types.is_type(value)
-  return made[value] == true
+  return made[value] ~= nil
 end
 
 ---The type that `value` declares. After a mistake it is `any`, so that no further errors follow from it.
