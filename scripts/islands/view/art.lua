@@ -126,6 +126,7 @@ local LOOKS = {
   tailor = workshop("#c46f9f", POINTED),
   tavern = workshop("#8c2f3d", ROUND),
   building = workshop("#777777", BLOCK),
+  crate = { "M14 18h72v68H14z", WOOD, "M24 28h52v48H24z", "#c89b62" },
   walker = { "M30 90l6-44h28l6 44z", "current", "M36 30a14 14 0 1 0 0-.1z", "#f5d6b0" },
   cart = {
     "M10 36h80v34H10z",

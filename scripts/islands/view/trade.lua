@@ -1,5 +1,6 @@
 -- A settlement's offers in the side panel. `viewer.ui.slot` is the one that is being changed.
 local tm = require "tidemill"
+local art = require "islands.view.art"
 local world = tm.world
 
 local THRESHOLD_STEP = 10
@@ -48,6 +49,7 @@ local function draw_choices(draw, post, slot)
   for good, price in pairs(post.prices) do
     draw.button {
       text = tostring(good),
+      sprite = art.sprite(draw, "crate"),
       hint = ("Worth %s gold"):format(price),
       selected = offer ~= nil and offer.good == good,
       click = change(post, slot, "good", good),
