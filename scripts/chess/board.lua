@@ -146,7 +146,7 @@ local rook_path, is_castling = Board.rook_path, Board.is_castling
 ---@param board chess.Board
 ---@param move integer
 ---@return chess.Man victim `EMPTY` when nothing is taken
----@return integer before
+---@return integer before the castling rights, the passed square and the quiet plies, packed
 function Board.make(board, move)
   local from, to, promotion = unpack_move(move)
   local at, side = board.at, board.side
@@ -193,8 +193,9 @@ function Board.unmake(board, move, victim, before)
     local corner, beside = rook_path(from, to)
     shift(at, beside, corner)
   end
-  board.castling, board.passed, board.quiet =
-    band(before, 15), band(rshift(before, 4), 255), rshift(before, 12)
+  board.castling = band(before, 15)
+  board.passed = band(rshift(before, 4), 255)
+  board.quiet = rshift(before, 12)
   board.side, board.ply = 3 - board.side, board.ply - 1
 end
 

@@ -14,7 +14,9 @@ local evaluate = {}
 
 -- With no more than this against it, a king should come out and fight.
 local ENDGAME_MATERIAL = 1300
+-- By kind, for each step towards the middle.
 local CENTRE_BONUS = { 2, 8, 5, 1, 2, 0 }
+-- By rank, counted from the pawn's own side.
 local PAWN_BONUS = { 0, 0, 4, 12, 24, 45, 80, 0 }
 
 -- From 0 in a corner to 6 in the middle.
@@ -60,12 +62,9 @@ function evaluate.position(board, worths)
   local ours, our_placement = tally(board.armies[board.side], worths)
   local theirs, their_placement = tally(board.armies[3 - board.side], worths)
   local king, other = board.kings[board.side], board.kings[3 - board.side]
-  local score = ours
-    + our_placement
-    + king_bonus(king, theirs)
-    - theirs
-    - their_placement
-    - king_bonus(other, ours)
+  local our_total = ours + our_placement + king_bonus(king, theirs)
+  local their_total = theirs + their_placement + king_bonus(other, ours)
+  local score = our_total - their_total
   if ours ~= theirs and math.min(ours, theirs) <= worths[Board.ROOK] then
     -- A lone piece cannot mate: the stronger side's king has to walk up.
     local files = math.abs(squares.file(king.square) - squares.file(other.square))

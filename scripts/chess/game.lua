@@ -53,9 +53,8 @@ tm.game {
   turn = function()
     return world:resource("Chess").side
   end,
-  moves = function(seat)
-    local board = position.read()
-    local count = seat == board.side and movegen.legal(board, legal, 0) or 0
+  moves = function()
+    local count = movegen.legal(position.read(), legal, 0)
     local moves = table.new(count, 0)
     for i = 1, count do
       moves[i] = game.command(legal[i])

@@ -8,7 +8,7 @@ local NAME, NAMED = squares.NAME, squares.NAMED
 
 local notation = {}
 
----@type table<integer, string[]> By the squares from and to. Joining names anew was a tenth of a random game.
+---@type table<integer, string[]> By the squares from and to, so that listing moves makes no strings.
 local JOINED = {}
 for _, from in ipairs(squares.ALL) do
   JOINED[from] = {}
@@ -58,8 +58,10 @@ local function origin(board, from, to)
   end
   if not rivals then
     return ""
+  elseif not same_file then
+    return NAME[from]:sub(1, 1)
   end
-  return NAME[from]:sub((same_file and not same_rank) and 2 or 1, same_file and 2 or 1)
+  return same_rank and NAME[from] or NAME[from]:sub(2)
 end
 
 ---@param board chess.Board
@@ -71,10 +73,8 @@ function notation.san(board, move)
   if Board.is_castling(man, from, to) then
     text = to > from and "O-O" or "O-O-O"
   elseif man.kind ~= Board.PAWN then
-    text = Board.LETTERS[man.kind]
-      .. origin(board, from, to)
-      .. (board.at[to] == Board.EMPTY and "" or "x")
-      .. text
+    local takes = board.at[to] == Board.EMPTY and "" or "x"
+    text = Board.LETTERS[man.kind] .. origin(board, from, to) .. takes .. text
   elseif squares.file(from) ~= squares.file(to) then
     text = NAME[from]:sub(1, 1) .. "x" .. text
   end

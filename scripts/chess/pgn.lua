@@ -22,15 +22,26 @@ local function score(result, termination)
   return unfinished and "*" or "1/2-1/2"
 end
 
-local function move_words(game)
-  local board, words = assert(fen.read(game.start)), {}
+---The moves played so far, as a score sheet has them.
+---@param game Chess
+---@return { number: integer, side: integer, san: string }[]
+function pgn.moves(game)
+  local board, moves = assert(fen.read(game.start)), {}
   for i, uci in ipairs(game.moves) do
     local move = assert(notation.read_uci(uci))
-    if board.side == Board.WHITE or i == 1 then
-      words[#words + 1] = Board.move_number(board) .. (board.side == Board.WHITE and "." or "...")
-    end
-    words[#words + 1] = notation.san(board, move)
+    moves[i] = { number = Board.move_number(board), side = board.side, san = notation.san(board, move) }
     Board.make(board, move)
+  end
+  return moves
+end
+
+local function move_words(game)
+  local words = {}
+  for i, move in ipairs(pgn.moves(game)) do
+    if move.side == Board.WHITE or i == 1 then
+      table.insert(words, move.number .. (move.side == Board.WHITE and "." or "..."))
+    end
+    table.insert(words, move.san)
   end
   return words
 end

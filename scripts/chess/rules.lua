@@ -23,9 +23,8 @@ end
 ---@param board chess.Board
 ---@return number
 function rules.key(board)
-  local key = board.side
-    + 2 * board.castling
-    + (movegen.can_take_en_passant(board) and 32 * board.passed or 0)
+  local passed = movegen.can_take_en_passant(board) and board.passed or 0
+  local key = board.side + 2 * board.castling + 32 * passed
   for color, army in ipairs(board.armies) do
     for i = 1, army.count do
       local man = army[i]
@@ -42,7 +41,7 @@ end
 ---@param board chess.Board
 ---@return boolean
 function rules.lacks_material(board)
-  local knights, shades = 0, 0
+  local knights, shades = 0, 0 -- `shades` has a bit for each shade that a bishop stands on.
   for _, army in ipairs(board.armies) do
     for i = 1, army.count do
       local man = army[i]

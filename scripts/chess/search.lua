@@ -31,10 +31,9 @@ local function rate_moves(search, first, last, ply)
     local move = search.moves[i]
     local from, to, promotion = Board.unpack(move)
     if at[to] ~= Board.EMPTY or promotion == Board.QUEEN then
-      search.promise[i] = TACTICAL
-        + 8 * (worths[at[to].kind] + worths[promotion])
-        + Board.KING
-        - at[from].kind
+      -- The greatest gain first, and of equal gains the one by the cheapest man.
+      local gain = worths[at[to].kind] + worths[promotion]
+      search.promise[i] = TACTICAL + 8 * gain + Board.KING - at[from].kind
     else
       search.promise[i] = move == search.killers[ply] and KILLER or 0
     end

@@ -1,20 +1,16 @@
 -- The list of moves, and the sound of the last one.
 local Board = require "chess.board"
-local fen = require "chess.fen"
-local notation = require "chess.notation"
+local pgn = require "chess.pgn"
 
 ---@param draw tm.Draw
 ---@param game Chess
 return function(draw, game)
-  local board, rows, last = assert(fen.read(game.start)), {}, nil
-  for _, uci in ipairs(game.moves) do
-    local move = assert(notation.read_uci(uci))
-    if board.side == Board.WHITE or #rows == 0 then
-      rows[#rows + 1] = { Board.move_number(board) .. ".", "…", "" }
+  local rows, last = {}, nil
+  for _, move in ipairs(pgn.moves(game)) do
+    if move.side == Board.WHITE or #rows == 0 then
+      rows[#rows + 1] = { move.number .. ".", "…", "" }
     end
-    last = notation.san(board, move)
-    rows[#rows][board.side + 1] = last
-    Board.make(board, move)
+    rows[#rows][move.side + 1], last = move.san, move.san
   end
   draw.heading { text = "Moves" }
   if last then
