@@ -27,8 +27,6 @@ tm.component("Opening", {
 
 local board = {}
 
-local listed = tm.scratch()
-
 ---@param x integer
 ---@param y integer
 ---@return tm.Entity?
@@ -38,6 +36,14 @@ end
 
 local function opening_at(x, y)
   return (world:nearest(x, y, 0, "Opening"))
+end
+
+---A tile, and those on the eight cells around it.
+---@param tile tm.Entity
+---@return tm.Entity[]
+function board.block_around(tile)
+  local at = world:get(tile, "Position")
+  return world:within(at.x, at.y, 1.5, "Tile")
 end
 
 ---@param tile tm.Entity
@@ -53,19 +59,6 @@ function board.shape(tile)
   return kinds.shape(world:template(tile) --[[@as tm.Key]], world:get(tile, "Tile").rotation)
 end
 
----Every opening, in lists that last until the next call.
----@return { count: integer, x: integer[], y: integer[], bans: integer[] }
-function board.openings()
-  local count, xs, ys, bans = 0, listed.x or {}, listed.y or {}, listed.bans or {}
-  for e in world:query("Opening") do
-    local at = world:get(e, "Position")
-    count = count + 1
-    xs[count], ys[count], bans[count] = at.x, at.y, world:get(e, "Opening").bans
-  end
-  listed.count, listed.x, listed.y, listed.bans = count, xs, ys, bans
-  return listed
-end
-
 ---@param bans integer an opening's
 ---@param turned tiles.Shape
 ---@return boolean
@@ -76,9 +69,9 @@ end
 ---@param kind string|integer
 ---@return boolean
 function board.has_room_for(kind)
-  for _, turned in ipairs(kinds.distinct_shapes(kind)) do
-    for e in world:query("Opening") do
-      if board.fits(world:get(e, "Opening").bans, turned) then
+  for _, opening in world:query("Opening") do
+    for _, turned in ipairs(kinds.distinct_shapes(kind)) do
+      if board.fits(opening.bans, turned) then
         return true
       end
     end
@@ -101,8 +94,8 @@ function board.objection(turned, x, y)
   end
   for _, side in ipairs(SIDES) do
     local other = board.tile_at(x + side.dx, y + side.dy)
-    local ours, theirs =
-      turned.terrain[side.zone], other and board.shape(other).terrain[SIDES[side.opposite].zone]
+    local ours = turned.terrain[side.zone]
+    local theirs = other and board.shape(other).terrain[SIDES[side.opposite].zone]
     if other and ours ~= theirs then
       local message = "the tile's %s side is %s, but meets the %s of the tile at %d, %d"
       return message:format(side.name, ours, theirs, x + side.dx, y + side.dy)
@@ -116,10 +109,8 @@ end
 ---@param rotation integer
 ---@return tm.Entity tile
 function board.place(kind, x, y, rotation)
-  local filled, bans = opening_at(x, y), kinds.shape(kind, rotation).bans
-  if filled then
-    world:despawn(filled)
-  end
+  local bans = kinds.shape(kind, rotation).bans
+  world:despawn(opening_at(x, y))
   local tile = world:spawn(kind, { Position = { x = x, y = y }, Tile = { rotation = rotation } })
   for i, side in ipairs(SIDES) do
     local nx, ny = x + side.dx, y + side.dy

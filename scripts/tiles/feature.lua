@@ -77,8 +77,7 @@ function feature.trace(tile, segment)
     next_part = next_part + 1
   end
   if found.terrain == "monastery" then
-    local at = world:get(tile, "Position")
-    found.size = #world:within(at.x, at.y, 1.5, "Tile")
+    found.size = #board.block_around(tile)
     found.closed = found.size == FULL_MONASTERY
   end
   return found

@@ -9,6 +9,8 @@ local text = require "tiles.text"
 local turns = require "tiles.turns"
 local world = tm.world
 
+local SKIP = { command = "skip", args = {} }
+
 local known_placements = tm.scratch()
 
 ---Each is made once and shared: two new tables for every legal move would cost more than finding the moves.
@@ -23,12 +25,12 @@ local function placement(x, y, rotation)
 end
 
 local function placements(kind)
-  local moves, count, openings = {}, 0, board.openings()
+  local moves = table.new(world:count("Opening"), 0)
   for _, turned in ipairs(kinds.distinct_shapes(kind)) do
-    for i = 1, openings.count do
-      if board.fits(openings.bans[i], turned) then
-        count = count + 1
-        moves[count] = placement(openings.x[i], openings.y[i], turned.rotation)
+    for e, opening in world:query("Opening") do
+      if board.fits(opening.bans, turned) then
+        local at = world:get(e, "Position")
+        moves[#moves + 1] = placement(at.x, at.y, turned.rotation)
       end
     end
   end
@@ -36,7 +38,7 @@ local function placements(kind)
 end
 
 local function claims(seat, tile)
-  local moves = { { command = "skip", args = {} } }
+  local moves = { SKIP }
   if players.at(seat).free > 0 then
     for _, segment in ipairs(board.shape(tile).segments) do
       if #feature.trace(tile, segment).meeples == 0 then
@@ -64,8 +66,7 @@ tm.game {
     return world:resource("Turn").seat
   end,
   moves = function(seat)
-    local turn = world:resource("Turn")
-    local phase = seat == turn.seat and world:phase()
+    local turn, phase = world:resource("Turn"), world:phase()
     if phase == "placing" then
       return placements(turn.drawn)
     end

@@ -20,7 +20,9 @@ local function prospects(tiles_left)
   end
   for _, found in ipairs(world:result() and {} or feature.claimed()) do
     local points = feature.points(found)
-      * (found.terrain == "city" and 1 + hope * (OPEN_CITY_FACTOR - 1) or 1)
+    if found.terrain == "city" then
+      points = points * (1 + hope * (OPEN_CITY_FACTOR - 1))
+    end
     for _, seat in ipairs(feature.owners(found)) do
       totals[seat] = totals[seat] + points
     end

@@ -42,8 +42,7 @@ function scoring.after(tile)
       pay_if_closed(tile, segment)
     end
   end
-  local at = world:get(tile, "Position")
-  for _, near in ipairs(world:within(at.x, at.y, 1.5, "Tile")) do
+  for _, near in ipairs(board.block_around(tile)) do
     local turned = world:get(near, "Tile").meeple and board.shape(near)
     if turned and turned.terrain.C == "monastery" then
       pay_if_closed(near, turned.segment_at.C)

@@ -14,6 +14,7 @@ local shape = {
 
 -- Sides have the odd places, and corners the even ones.
 local RING = { "N", "NE", "E", "SE", "S", "SW", "W", "NW" }
+-- Each side has three bits of a shape's `edges`.
 local EDGE_BIT = { city = 1, road = 2, field = 4 }
 
 local COLUMN, ROW = {}, {}

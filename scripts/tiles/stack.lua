@@ -5,6 +5,8 @@ local kinds = require "tiles.kinds"
 local stack = {}
 
 local MAX_TILES = 10000
+local WORD = "[^%s,]+"
+local UTF8_CHARACTER = ".[\128-\191]*"
 
 local function refuse(setting, problem, ...)
   error(("setting %s: %s"):format(setting, problem:format(...)), 0)
@@ -27,9 +29,9 @@ end
 
 local function listed(deck)
   local tiles = {}
-  for word in deck:gmatch("[^%s,]+") do
+  for word in deck:gmatch(WORD) do
     -- Kinds of one letter need nothing between them.
-    for name in word:gmatch(find_kind(word) and ".+" or ".[\128-\191]*") do
+    for name in word:gmatch(find_kind(word) and ".+" or UTF8_CHARACTER) do
       tiles[#tiles + 1] = kind_named("deck", name)
     end
   end
@@ -41,7 +43,7 @@ end
 
 local function counted(counts, start)
   local changed, tiles = {}, {}
-  for word in counts:gmatch("[^%s,]+") do
+  for word in counts:gmatch(WORD) do
     local name, count = word:match("^([^=]+)=(%d+)$")
     if not name then
       refuse("counts", "'%s' is not a kind and its count, as in A=4", word)
@@ -66,9 +68,9 @@ end
 ---@return boolean shuffled
 function stack.build(settings)
   local start = kind_named("start", settings.start)
-  if not settings.deck:find("%S") then
+  if not settings.deck:find(WORD) then
     return start, counted(settings.counts, start), true
-  elseif settings.counts:find("%S") then
+  elseif settings.counts:find(WORD) then
     refuse("counts", "it has no effect when `deck` lists the whole stack; give only one of them")
   end
   return start, listed(settings.deck), false

@@ -33,7 +33,7 @@ local function cell_row(x, y, row, fitting)
   local tile = board.tile_at(x, y)
   if tile then
     local meeple = world:get(tile, "Tile").meeple
-    return tile_row(board.shape(tile), row, meeple and world:get(meeple, "Meeple"))
+    return tile_row(board.shape(tile), row, world:get(meeple, "Meeple"))
   end
   return row == 2 and fitting[x .. " " .. y] and "  ?" or ""
 end
@@ -94,7 +94,7 @@ end
 ---@return string
 function text.board()
   local turn, phase, lines, fitting = world:resource("Turn"), world:phase(), {}, {}
-  local moves = world:result() and {} or world:moves(turn.seat)
+  local moves = world:moves(turn.seat)
   for _, move in ipairs(phase == "placing" and moves or {}) do
     fitting[move.args.x .. " " .. move.args.y] = true
   end
