@@ -47,20 +47,28 @@ local function may_take_from(home, source)
     and world:get(source, "Storage"):holder() ~= world:get(home, "Storage"):holder()
 end
 
+---@param want Want
+---@param source tm.Entity
+---@param distance number
+local function add_source(want, source, distance)
+  local at = #want.sources + 1
+  while at > 1 and want.distances[at - 1] > distance do
+    at = at - 1
+  end
+  table.insert(want.sources, at, source)
+  table.insert(want.distances, at, distance)
+end
+
 ---Notes `source` under each wanted good that it offers.
 ---@param self Collecting
 ---@param source tm.Entity
 local function consider(self, source)
   local producer, in_trade = world:get(source, "Producer"), goods_in_trade(source)
-  local made = producer and producer.line_for or NOTHING
-  for _, want in ipairs(self.wants) do
+  local made, wants = producer and producer.line_for or NOTHING, self.wants
+  for i = 1, #wants do
+    local want = wants[i]
     if (made[want.good] or in_trade[want.good]) and may_take_from(self.entity, source) then
-      local distance, at = places.distance(self.entity, source), #want.sources + 1
-      while at > 1 and want.distances[at - 1] > distance do
-        at = at - 1
-      end
-      table.insert(want.sources, at, source)
-      table.insert(want.distances, at, distance)
+      add_source(want, source, places.distance(self.entity, source))
     end
   end
 end

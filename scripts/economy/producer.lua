@@ -88,12 +88,12 @@ end
 ---@param line Line
 ---@return Run
 function Producer:run(line)
-  local runs = self.runs
-  if not runs[line.id] then
-    runs[line.id] =
-      { status = self:starts_with(line) and "waiting_for_res" or "none", since = 0, once = false }
+  local run = self.runs[line.id]
+  if not run then
+    run = { status = self:starts_with(line) and "waiting_for_res" or "none", since = 0, once = false }
+    self.runs[line.id] = run
   end
-  return runs[line.id]
+  return run
 end
 
 ---Starts the longest-idle line that can start. Taking its inputs calls this again, for the next one.
@@ -170,7 +170,7 @@ function Producer:set_level(level)
   for _, line in ipairs(self.lines) do
     if lists.contains(line.level, level) then
       self:add_line(line.id)
-    elseif #line.level > 0 then
+    elseif #line.level > 0 and self:run(line).status ~= "none" then
       self:remove_line(line.id)
     end
   end

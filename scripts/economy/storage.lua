@@ -133,11 +133,11 @@ end
 ---@param amount number
 ---@return integer moved
 function Storage:give(other, good, amount)
-  local moved = math.min(amount, self:amount(good), other:room(good))
+  local from, to = self:holder(), other:holder()
+  local moved = from and to and math.min(amount, from.stock[good] or 0, room(to, good)) or 0
   if moved <= 0 then
     return 0
   end
-  local from, to = self:holder(), other:holder()
   change(from, good, -moved)
   change(to, good, moved)
   announce(from)

@@ -26,7 +26,7 @@ fn load(set: &str) -> Sim {
 }
 
 #[test]
-#[ignore = "reads the corpus"]
+#[ignore = "needs TIDEMILL_CORPUS"]
 fn every_template_spawns_and_the_world_runs() {
     for (set, templates) in [("objects-2011", 60), ("objects-2026", 79)] {
         let mut sim = load(set);
@@ -39,7 +39,7 @@ fn every_template_spawns_and_the_world_runs() {
 }
 
 #[test]
-#[ignore = "reads the corpus"]
+#[ignore = "needs TIDEMILL_CORPUS"]
 fn the_real_brickyard_gives_a_brick_every_240_ticks() {
     for (set, brickyard, clay, bricks) in [
         ("objects-2011", "24", "21", "7"),
@@ -59,7 +59,7 @@ fn the_real_brickyard_gives_a_brick_every_240_ticks() {
 }
 
 #[test]
-#[ignore = "reads the corpus"]
+#[ignore = "needs TIDEMILL_CORPUS"]
 fn a_real_collector_brings_clay_from_the_real_pit() {
     let mut sim = load("objects-2026");
     let brickyard = eval(
