@@ -60,6 +60,11 @@ tm.test("counts change the size of the stack", function(t)
   t.equal(world:resource("Turn").total, 72 - 8 + 2)
 end)
 
+tm.test("a deck that names no tile is a shuffled one", function(t)
+  helpers.deal(t, { deck = " , " })
+  t.equal(world:resource("Turn").total, 72)
+end)
+
 tm.test("bad settings are explained", function(t)
   refused(
     t,
