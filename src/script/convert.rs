@@ -40,6 +40,8 @@ pub struct Reader {
     is_exclusive: bool,
 }
 
+const RAISE_LIMIT: &str = "if it is all needed, raise --memory-limit";
+
 fn mistake(message: impl Into<String>, help: &str) -> Mismatch {
     let help = (!help.is_empty()).then(|| help.into());
     Mismatch { path: Path::default(), at_key: false, message: message.into(), help }
@@ -95,7 +97,7 @@ impl Reader {
                 ffi::lua_settop(state, 0);
             })
         };
-        outcome.unwrap_or_else(|| Err(mistake("not enough memory", "")))
+        outcome.unwrap_or_else(|| Err(mistake("the memory limit leaves no room to read this", RAISE_LIMIT)))
     }
 
     /// # Safety
@@ -143,7 +145,7 @@ impl Reader {
             }
         };
         let left = self.budget.checked_sub(size_of::<Value>() + length);
-        self.budget = left.ok_or_else(|| mistake("the data is larger than the memory limit", ""))?;
+        self.budget = left.ok_or_else(|| mistake("the data is larger than the memory limit", RAISE_LIMIT))?;
         Ok(Some(value))
     }
 

@@ -62,7 +62,9 @@ impl Report {
     }
 
     pub fn is_out_of_memory(&self) -> bool {
-        self.message == "not enough memory" || self.message.starts_with("memory error: ")
+        // The runtime's message handler fails only when there is no room to call it.
+        ["not enough memory", "error in error handling"].contains(&&*self.message)
+            || self.message.starts_with("memory error: ")
     }
 
     /// The error only follows from one that was reported before.
