@@ -10,11 +10,10 @@ jit.opt.start(
   "-fuse",
   "maxtrace=16000",
   "maxmcode=65536",
-  "sizemcode=1024",
+  "sizemcode=128",
   "maxrecord=8000",
   "maxsnap=2500",
   "maxirconst=2000",
-  "maxside=1000",
   "loopunroll=40",
   "hotexit=200"
 )
