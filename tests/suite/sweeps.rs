@@ -5,7 +5,9 @@ use tidemill::{Options, Sim};
 use crate::support::{TempMod, assert_mentions, eval};
 
 const WORLD: &str = "
-    local floor, RATES, cache = math.floor, { 2, 3, 5 }, tm.scratch()
+    local floor, cache = math.floor, tm.scratch()
+    local leader, context = nil, {}
+    local function put(holder, view) holder.view = view end
     local function clamp(n) return math.max(0, math.min(n, 50)) end
     tm.component('Pot', {
       config = { size = 4, spices = tm.list(tm.int(), { default = { 1, 2 } }) },
@@ -15,6 +17,7 @@ const WORLD: &str = "
         call = function(self) world:emit('hi') end },
     })
     tm.component('Tag')
+    tm.on('lead', function(e) leader = world:get(e, 'Pot') end)
     tm.system('stir', { pre = function()
       for _ = 1, 9 do
         local e = world:spawn(nil, { Pot = { heat = math.random(40), size = math.random(3) }, Position = true })
@@ -41,10 +44,10 @@ fn sweeps(body: &str) -> bool {
 fn pure_bodies_are_swept_with_the_same_results() {
     let bodies = [
         "at.x = at.x + pot.heat * tm.dt",
-        "pot.count = floor(pot.heat / pot.size) % 7 + RATES[2] + #pot.spices",
+        "pot.count = floor(pot.heat / pot.size) % 7 + #pot.spices",
         "pot.mood = pot.heat > 20 and 'hot' or 'cold'; pot.lid = not pot.lid",
         "pot:warm(pot.spices[2]); pot.owner = e; at.y = pot.entity",
-        "pot.heat = pot.heat + pot.log[1]; pot.label = pot.mood .. e",
+        "local own = pot; own.log = pot.spices; pot.label = pot.mood .. e",
     ];
     for body in bodies {
         assert!(sweeps(body), "{body}");
@@ -75,6 +78,11 @@ fn whatever_could_see_the_order_or_keep_a_view_is_not_swept() {
         "coroutine.yield(pot)",
         "local library = math; library.random()",
         "pot.lid = pot == at",
+        "pot.heat = leader.heat",
+        "pot.heat = context.leader.heat",
+        "put(context, pot)",
+        "put(pot.log, pot)",
+        "put(pot[pot.label], pot)",
     ];
     for body in bodies {
         assert!(!sweeps(body), "{body}");

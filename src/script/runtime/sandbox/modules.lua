@@ -4,6 +4,9 @@ local bytecode = require "bytecode"
 local errors = require "errors"
 local running = require "running"
 local sandbox = require "sandbox"
+local util = require "jit.util"
+
+local SETS_OUTER_LOCAL = { USETV = true, USETS = true, USETN = true, USETP = true }
 
 ---@class kernel.Script
 ---@field module string
@@ -18,6 +21,8 @@ local modules = {
   scripts = {},
   ---@type string? The mod whose script is running.
   current_mod = nil,
+  ---@type table<string, table<string, boolean>> By chunk name: the outer locals that a function assigns.
+  assigned_locals = {},
   ---Raised in a script that requires a broken one, which has its own report.
   ALREADY_REPORTED = setmetatable({}, { __metatable = false }),
 }
@@ -44,13 +49,19 @@ function modules.register(scripts)
 end
 
 ---@param chunk function
----@return boolean
-local function assigns_globals(chunk)
-  local is_found = false
+---@return boolean assigns_globals
+---@return table<string, boolean> outer_locals
+local function find_assignments(chunk)
+  local assigns_globals, outer_locals = false, {}
   bytecode.walk(chunk, function(fn, at)
-    is_found = is_found or bytecode.decode(fn, at) == "GSET"
+    local instruction, target = bytecode.decode(fn, at)
+    if instruction == "GSET" then
+      assigns_globals = true
+    elseif SETS_OUTER_LOCAL[instruction] then
+      outer_locals[util.funcuvname(fn, target)] = true
+    end
   end)
-  return is_found
+  return assigns_globals, outer_locals
 end
 
 ---@param source string
@@ -61,8 +72,10 @@ function modules.compile(source, text)
   if not chunk then
     error(assert(problem):find ":%d+:" and problem or ("%s:1: %s"):format(source, problem), 0)
   end
+  local assigns_globals, outer_locals = find_assignments(chunk)
+  modules.assigned_locals["@" .. source] = outer_locals
   -- Code that assigns no global can have the real table, which is quicker to read than its read-only face.
-  return assigns_globals(chunk) and chunk or setfenv(chunk, globals)
+  return assigns_globals and chunk or setfenv(chunk, globals)
 end
 
 ---@param script kernel.Script

@@ -1,10 +1,12 @@
 -- Tells from a function's bytecode whether it can touch anything but the views that it is given, and whether it loops.
+-- Only what can never change is trusted: a local or a table that `pre` fills may hold another entity's view by then.
 
 local bytecode = require "bytecode"
 local frozen = require "frozen"
+local modules = require "modules"
 local sandbox = require "sandbox"
-local util = require "jit.util"
 local scratch = require "scratch"
+local util = require "jit.util"
 
 local decode = bytecode.decode
 
@@ -28,6 +30,10 @@ end
 
 local DELEGATING = { call = true, command = true, try = true }
 
+local TABLE_KINDS = { any = true, list = true, map = true, record = true }
+-- Stands for the table in a state field.
+local WRITABLE = {}
+
 -- Past this many tables and functions, the worst is assumed.
 local MOST_VALUES = 2000
 
@@ -36,7 +42,7 @@ local MOST_VALUES = 2000
 ---@field has_loops boolean It, or a script's function that it may call, loops or makes a closure.
 ---@field delegates boolean It may have the world run a handler, a command or a trial.
 ---@field writes table<string, boolean> The names of the fields that it may assign.
----@field methods table<string, function>[] Those of each view.
+---@field members table[] For each view, the functions and writable tables that it hands out, by name.
 ---@field queue any[] The tables and functions that it can reach.
 ---@field seen table<any, boolean>
 
@@ -68,24 +74,26 @@ end
 ---@param findings kernel.Findings
 ---@param fn function
 ---@param at integer
----@param parameters integer
-local function examine_instruction(findings, fn, at, parameters)
-  local name, a, b, c, d = decode(fn, at)
+---@param info { source: string, params: integer }
+local function examine_instruction(findings, fn, at, info)
+  local name, a, _, c, d = decode(fn, at)
   local is_pure = name ~= nil and not leaks[name]
   if name == "UGET" then
-    reach(findings, narrowed(fn, at, (select(2, debug.getupvalue(fn, d + 1)))))
+    local local_name, value = debug.getupvalue(fn, d + 1)
+    is_pure = not modules.assigned_locals[info.source][local_name]
+    reach(findings, narrowed(fn, at, value))
   elseif name == "GGET" then
     reach(findings, narrowed(fn, at, sandbox.globals[util.funck(fn, -d - 1)]))
   elseif name == "TSETS" then
-    findings.writes[util.funck(fn, -c - 1)], is_pure = true, b < parameters
+    findings.writes[util.funck(fn, -c - 1)] = true
   elseif name == "TGETS" or name == "TGETV" then
     findings.delegates = findings.delegates or name == "TGETS" and DELEGATING[util.funck(fn, -c - 1)] or false
-    for _, methods in ipairs(findings.methods) do
-      reach(findings, name == "TGETV" and methods or methods[util.funck(fn, -c - 1)])
+    for _, members in ipairs(findings.members) do
+      reach(findings, name == "TGETV" and members or members[util.funck(fn, -c - 1)])
     end
   elseif name == "ISEQV" or name == "ISNEV" then
     -- Views of one entity are equal; their rows are not.
-    is_pure = a >= parameters or d >= parameters
+    is_pure = a >= info.params or d >= info.params
   elseif name and (name:find "FORL$" or name:find "ITERL$" or name:find "LOOP$" or name == "FNEW") then
     findings.has_loops = true
   end
@@ -96,7 +104,7 @@ end
 ---@param value table|function
 local function examine_value(findings, value)
   if type(value) == "table" then
-    findings.is_pure = findings.is_pure and (frozen.guts(value) ~= nil or not debug.getmetatable(value))
+    findings.is_pure = findings.is_pure and frozen.guts(value) ~= nil
     for key, item in next, frozen.raw(value) do
       reach(findings, key)
       reach(findings, item)
@@ -106,11 +114,27 @@ local function examine_value(findings, value)
   local info = util.funcinfo(value)
   if info.bytecodes and info.source:sub(1, 1) == "@" then
     for at = 1, info.bytecodes - 1 do
-      examine_instruction(findings, value, at, info.params)
+      examine_instruction(findings, value, at, info)
     end
   else
     findings.is_pure = false
   end
+end
+
+---@param component kernel.Component
+---@return table
+local function members_of(component)
+  local members = {}
+  for name, method in next, component.methods do
+    members[name] = method
+  end
+  for name, declared in next, component.state do
+    while declared.kind == "optional" do
+      declared = declared.item
+    end
+    members[name] = TABLE_KINDS[declared.kind] and WRITABLE
+  end
+  return frozen.wrap(members, component.name)
 end
 
 local purity = {}
@@ -120,9 +144,9 @@ local purity = {}
 ---@return kernel.Findings
 function purity.examine(fn, viewed)
   local findings =
-    { is_pure = true, has_loops = false, delegates = false, writes = {}, methods = {}, queue = {}, seen = {} }
+    { is_pure = true, has_loops = false, delegates = false, writes = {}, members = {}, queue = {}, seen = {} }
   for position, component in ipairs(viewed) do
-    findings.methods[position] = component.methods
+    findings.members[position] = members_of(component)
   end
   reach(findings, fn)
   for position, value in ipairs(findings.queue) do

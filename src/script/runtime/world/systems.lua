@@ -192,8 +192,7 @@ local function build(declaration)
   local watcher = has_marks and host.watch(name, watched) or -1
   local native_visit, native_sweep = plugins.loops(declaration, query, watcher)
   names.native_visit = native_visit or false
-  -- Tests may change locals, and with them what a function does.
-  local may_sweep = host.jit and #declarations.all "test" == 0 and not has_marks
+  local may_sweep = host.jit and not has_marks
   names.sweep = may_sweep and (native_sweep or sweeps.plan(query, spec.each, findings)) or false
   local parameters = { "view1" }
   for position = 1, #filter.query do
