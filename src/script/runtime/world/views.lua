@@ -19,6 +19,10 @@ local function view_type(prefix, component, index, newindex)
   ffi.metatype(struct, {
     __index = index,
     __newindex = newindex,
+    -- Only asked about values that are no pointers, which LuaJIT would take for the address 1: the first entity's id.
+    __eq = function()
+      return false
+    end,
     __tostring = function(view)
       local e = view.entity
       return e and ("%s of %d"):format(component.name, e) or component.name
