@@ -59,6 +59,7 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
     host.table.set("null", mlua::Value::NULL)?;
     host.table.set("max_depth", MAX_DEPTH)?;
     host.table.set("max_components", Registry::MAX_COMPONENTS)?;
+    host.table.set("max_entities", EntityId::MAX_SLOT)?;
     host.table.set("strict", setup.strict)?;
     host.table.set("jit", setup.jit)?;
     host.table.set("tick_rate", mods.tick_rate)?;

@@ -218,7 +218,7 @@ fn advice(message: &str) -> &'static str {
         "start the file with: local world = tm.world"
     } else if message.contains("local 'self' (a nil value)") {
         "methods are called with a colon, as in health:damage(1)"
-    } else if message.contains("'struct tm_") {
+    } else if message.contains("'struct tm_") || message.starts_with("size of C type") {
         "that value is a view of a component, or the world: use one of its fields, or view.entity"
     } else if message.ends_with("stack overflow") {
         "look for functions or handlers that call each other without end"

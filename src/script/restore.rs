@@ -204,6 +204,11 @@ impl Vm {
             Ok(fields) => Ok(self.kernel.own_config(&self.lua, id, &fields, over)?.to_cell()),
             // The template that gave the data has lost the component, so the row is about to be removed.
             Err(_) if fitted.is_lost(id, slot) => Ok(Handle::NONE.to_cell()),
+            Err(Problem::Data(root, found)) => {
+                let owner =
+                    fitted.snapshot.entities.id(slot).map(|entity| format!("the saved entity {entity}: "));
+                Err(Problem::Data(owner.unwrap_or_default() + &root, found))
+            }
             Err(problem) => Err(problem),
         }
     }

@@ -46,7 +46,8 @@ fn batches_refuse_what_the_single_calls_do() {
     let cases = [
         ("world:spawn_many(1.5)", "a whole number from 0"),
         ("world:spawn_many(0, 'wolf')", "unknown template `wolf`"),
-        ("world:spawn_many(1e12)", "limit of 16777215 entities"),
+        ("world:spawn_many(1e12, nil, { 'Position' })", "from 0 to 16777215"),
+        ("world:spawn() world:spawn_many(2^24 - 1)", "limit of 16777215 entities"),
         ("world:despawn_all()", "a component's name must be text"),
         ("world:spawn() world:add_all 'Needy'", "Needy"),
         ("world:remove_all('Position', 'Nedy')", "did you mean `Needy`"),

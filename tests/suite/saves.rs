@@ -178,6 +178,20 @@ fn a_new_field_of_a_constructed_component_takes_what_construct_gives() {
 }
 
 #[test]
+fn a_config_that_became_required_names_the_entity_without_it() {
+    let script = |size| {
+        format!(
+            "tm.component('Pot', {{ config = {{ size = {size} }} }})
+            tm.setup(function() world:spawn() world:spawn(nil, {{ 'Pot' }}) end)"
+        )
+    };
+    let snapshot = TempMod::of("", &script("1")).start().capture().unwrap();
+    let stricter = TempMod::of("", &script("tm.number { required = true }"));
+    let errors = resume(&stricter.options(), &snapshot).err().unwrap();
+    assert_mentions(&errors.to_string(), &["the saved entity 2: Pot: missing field `size`"]);
+}
+
+#[test]
 fn an_override_that_is_not_a_map_is_saved_and_migrated() {
     let game = |state: &str| {
         let lua = format!(

@@ -113,6 +113,12 @@ fn common_slips_come_with_their_fix() {
         ("tm.setup(function() world.spawn() end)", "with a colon"),
         ("tm.setup(function() world:spwan() end)", "did you mean `spawn`?"),
         ("tm.setup(function() tm.component('Late') end)", "only be called while scripts load"),
+        ("tm.setup(function() world:spawn { Position = true } end)", "components come second"),
+        ("tm.setup(function() world:count { 'Position' } end)", "without braces"),
+        (
+            "tm.setup(function() local _ = world:add(world:spawn(), 'Position')[1] end)",
+            "use one of its fields",
+        ),
         ("tm.setup(function() error({}) end)", "raised a table"),
         ("tm.setup(function() world:despawn(world:add(world:spawn(), 'Position')) end)", "view.entity"),
     ];

@@ -223,7 +223,8 @@ function components.explain_unknown(name)
     return ("`%s` is a resource, not a component"):format(name),
       ('read it with world:resource("%s")'):format(name)
   elseif type(name) ~= "string" then
-    return "a component's name must be text, not " .. errors.describe(name), nil
+    return "a component's name must be text, not " .. errors.describe(name),
+      type(name) == "table" and "write names without braces around them" or nil
   end
   return ("unknown component `%s`"):format(name),
     errors.suggest((name:gsub("Component$", "")), components.by_name)

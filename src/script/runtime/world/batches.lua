@@ -4,6 +4,7 @@
 local entities = require "entities"
 local errors = require "errors"
 local hooks = require "hooks"
+local host = require "host"
 local native = require "native"
 local queries = require "queries"
 local running = require "running"
@@ -12,6 +13,9 @@ local kernel, signals, directory = native.kernel, native.signals, native.directo
 local spawn_many, despawn_all = native.bind "spawn_many", native.bind "despawn_all"
 local toggle_all, chunk_count = native.bind "toggle_all", native.bind "chunk_count"
 local chunk_len, chunk_slots = native.bind "chunk_len", native.bind "chunk_slots"
+
+local MOST_SPAWNS = host.max_entities
+local COUNT = ("a whole number from 0 to %d"):format(MOST_SPAWNS)
 
 local batches = {}
 
@@ -24,8 +28,8 @@ end
 ---@param id string|integer?
 ---@param overrides table?
 function batches.spawn(count, id, overrides)
-  local is_count = type(count) == "number" and count >= 0 and count % 1 == 0
-  errors.expect(is_count, "the count for world:spawn_many", "a whole number from 0", count)
+  local is_count = type(count) == "number" and count >= 0 and count <= MOST_SPAWNS and count % 1 == 0
+  errors.expect(is_count, "the count for world:spawn_many", COUNT, count)
   local template = entities.find_template(id)
   for done = 1, count do
     -- The first entity shows whether the template has hooks.

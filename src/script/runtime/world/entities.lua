@@ -45,7 +45,12 @@ end
 ---@return kernel.Template
 local function find_template(id)
   local template = id == nil and templates_by_number[0] or templates[id]
-  if not template then
+  if not template and type(id) == "table" then
+    errors.fail(
+      "expected a template's id, found a table",
+      "components come second: world:spawn(nil, { ... })"
+    )
+  elseif not template then
     local other_spelling = type(id) == "string" and templates[tonumber(id)]
     local help = other_spelling and "its id is a number: leave out the quotes"
       or errors.suggest(id, templates)
@@ -87,7 +92,7 @@ end
 ---@param template kernel.Template
 ---@param overrides table
 local function stage_all_slowly(template, overrides)
-  discard_stage(kernel)
+  local named, data = {}, {}
   for name, fields in order.pairs(overrides) do
     if type(name) == "number" then
       name, fields = fields, true
@@ -96,7 +101,20 @@ local function stage_all_slowly(template, overrides)
     for _, variant in ipairs(component.variants) do
       component = template.given[variant.name] and variant or component
     end
-    stage_slowly(component, template, fields)
+    if data[component] == nil then
+      named[#named + 1], data[component] = component, fields
+    elseif data[component] == true then
+      data[component] = fields
+    elseif fields ~= true then
+      errors.fail(
+        ("`%s` is given twice, under two of its names"):format(component.name),
+        "join the two tables"
+      )
+    end
+  end
+  discard_stage(kernel)
+  for _, component in ipairs(named) do
+    stage_slowly(component, template, data[component])
   end
 end
 
