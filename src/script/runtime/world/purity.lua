@@ -121,6 +121,12 @@ local function examine_value(findings, value)
   end
 end
 
+---@param declared kernel.Type
+---@return boolean
+local function may_be_table(declared)
+  return TABLE_KINDS[declared.kind] or declared.item ~= nil and may_be_table(declared.item)
+end
+
 ---@param component kernel.Component
 ---@return table
 local function members_of(component)
@@ -129,10 +135,7 @@ local function members_of(component)
     members[name] = method
   end
   for name, declared in next, component.state do
-    while declared.kind == "optional" do
-      declared = declared.item
-    end
-    members[name] = TABLE_KINDS[declared.kind] and WRITABLE
+    members[name] = may_be_table(declared) and WRITABLE or nil
   end
   return frozen.wrap(members, component.name)
 end
