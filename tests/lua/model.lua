@@ -66,6 +66,16 @@ tm.system("watch", {
     flip("entered", e, false)
   end,
 })
+tm.system("watch_widths", {
+  query = { "Wide" },
+  without = { "Listed" },
+  enter = function(_, e)
+    flip("widened", e, true)
+  end,
+  exit = function(_, e)
+    flip("widened", e, false)
+  end,
+})
 tm.system("marked", { query = { "Wide" }, changed = { "Wide" }, interval = 5, each = function() end })
 
 local function record(e, name, value)
@@ -184,8 +194,12 @@ local function compare()
       model.entered[e] == (row.Plain and row.Hooked and not row.Tag or nil),
       "enter and exit do not pair up"
     )
+    assert(
+      model.widened[e] == (row.Wide and not row.Listed or nil),
+      "the second enter and exit do not pair up"
+    )
   end
-  for _, kind in ipairs { "started", "entered" } do
+  for _, kind in ipairs { "started", "entered", "widened" } do
     for e in pairs(model[kind]) do
       assert(model.rows[e], "a despawned entity missed a hook")
     end
@@ -222,7 +236,7 @@ tm.system("stir", {
 
 tm.setup(function()
   model.dice, model.depth = math.random(1000000), 0
-  for _, name in ipairs { "rows", "ids", "seen", "started", "entered", "leaving" } do
+  for _, name in ipairs { "rows", "ids", "seen", "started", "entered", "widened", "leaving" } do
     model[name] = {}
   end
 end)

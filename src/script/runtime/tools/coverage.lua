@@ -4,8 +4,8 @@ local commands = require "commands"
 local components = require "components"
 local declarations = require "declarations"
 local entities = require "entities"
-local hooks = require "hooks"
 local native = require "native"
+local plans = require "plans"
 local systems = require "systems"
 
 local query_count = native.bind "query_count"
@@ -73,7 +73,7 @@ function coverage.begin()
     watch_system(system)
     list(system.each or system, { kind = "system", label = system.label, site = system.site })
   end
-  for _, watcher in ipairs(hooks.watchers) do
+  for _, watcher in ipairs(plans.watchers) do
     add("system", watcher.enter)
     add("system", watcher.exit)
   end

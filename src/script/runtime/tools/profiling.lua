@@ -4,9 +4,9 @@ local engines = require "engines"
 local entities = require "entities"
 local ffi = require "ffi"
 local generate = require "generate"
-local hooks = require "hooks"
 local native = require "native"
 local obstacles = require "obstacles"
+local plans = require "plans"
 local priming = require "priming"
 local running = require "running"
 local space = require "space"
@@ -68,7 +68,7 @@ local function all_tasks()
   for _, task in ipairs(running.tasks) do
     add(task)
   end
-  for _, watcher in ipairs(hooks.watchers) do
+  for _, watcher in ipairs(plans.watchers) do
     add(watcher.enter)
     add(watcher.exit)
   end

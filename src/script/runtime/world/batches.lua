@@ -3,9 +3,9 @@
 
 local entities = require "entities"
 local errors = require "errors"
-local hooks = require "hooks"
 local host = require "host"
 local native = require "native"
+local plans = require "plans"
 local queries = require "queries"
 local running = require "running"
 
@@ -49,7 +49,7 @@ local function has_despawn_hooks(query)
   for position = 0, chunk_count(kernel, query.id) - 1 do
     if
       chunk_len(kernel, query.id, position) > 0
-      and hooks.plan_of(directory.slots[chunk_slots(kernel, query.id, position)[0]]).on_despawn
+      and plans.of(directory.slots[chunk_slots(kernel, query.id, position)[0]]).on_despawn
     then
       return true
     end

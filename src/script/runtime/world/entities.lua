@@ -8,6 +8,7 @@ local host = require "host"
 local journal = require "journal"
 local native = require "native"
 local order = require "order"
+local plans = require "plans"
 local running = require "running"
 local unrolled = require "unrolled"
 
@@ -154,7 +155,7 @@ function entities.spawn(id, overrides)
     refused()
   end
   journal.finish_jobs()
-  local plan = hooks.plan_of(slot)
+  local plan = plans.of(slot)
   if plan.on_spawn then
     hooks.spawned(e, plan)
   end
@@ -196,7 +197,7 @@ function entities.despawn(e)
   local _, slot = locate(e)
   if not slot then
     entities.check_id(e)
-  elseif not (hooks.plan_of(slot).on_despawn or hooks.is_changing(e)) then
+  elseif not (plans.of(slot).on_despawn or hooks.is_changing(e)) then
     despawn_now(e)
   elseif check_removal(kernel, e, -1) then
     hooks.around_despawn(e, slot, despawn_now)

@@ -2,70 +2,28 @@
 -- again, so each entity in the middle of a change has a transition, which keeps every hook to one call.
 
 local clear = require "table.clear"
-local components = require "components"
 local errors = require "errors"
 local native = require "native"
+local plans = require "plans"
 local running = require "running"
 
-local locate, invoke = native.locate, running.invoke
+local locate, invoke, plan_of = native.locate, running.invoke, plans.of
 
 local MAX_TRANSITIONS = 1000
-
----A system with `enter` or `exit`.
----@class kernel.Watcher
----@field matches fun(columns: any): boolean
----@field needs kernel.Component[] All that can stand in its query.
----@field enter kernel.Task?
----@field exit kernel.Task?
 
 ---@alias kernel.Phase "unborn"|"starting"|"leaving"|"gone"
 
 ---@class kernel.Transition
 ---@field e tm.Entity
 ---@field is_dying boolean
----@field is_watched boolean Whether `entered` is filled in, which waits for a change that a watcher can see.
----@field entered table<integer, boolean> By watcher: whether it has seen `enter` and not yet `exit`.
+---@field watchers kernel.Roll|false All that it has matched. False until a change that a watcher can see.
+---@field entered table<kernel.Watcher, boolean> Whether each has seen `enter` and not yet `exit`.
 ---@field phases table<integer, kernel.Phase> By component id; nil for one that is simply there, or absent.
 
-local hooks = {
-  ---@type kernel.Watcher[]
-  watchers = {},
-}
-local watchers = hooks.watchers
+local hooks = {}
 
 ---@type kernel.Transition[], kernel.Transition[] The open ones, innermost last, and spares to reuse.
 local open, spares = {}, {}
-
----@alias kernel.Plan { inits: kernel.Component[], removes: kernel.Component[], is_watched: boolean, on_spawn: boolean, on_despawn: boolean }
----@type table<integer, kernel.Plan>
-local plans = {}
-
----@param slot any
----@return kernel.Plan
-local function make_plan(slot)
-  local inits, removes, is_watched = {}, {}, false
-  for _, component in ipairs(components.list) do
-    if slot.columns[component.id] ~= nil then
-      inits[#inits + 1] = component.init and component
-      removes[#removes + 1] = component.remove and component
-    end
-  end
-  for _, watcher in ipairs(watchers) do
-    is_watched = is_watched or watcher.matches(slot.columns)
-  end
-  local plan = { inits = inits, removes = removes, is_watched = is_watched }
-  plan.on_spawn, plan.on_despawn = is_watched or #inits > 0, is_watched or #removes > 0
-  plans[slot.archetype] = plan
-  return plan
-end
-
----The hooks of the entity's archetype.
----@param slot any
----@return kernel.Plan
-local function plan_of(slot)
-  return plans[slot.archetype] or make_plan(slot)
-end
-hooks.plan_of = plan_of
 
 ---@param e tm.Entity
 ---@return kernel.Transition?
@@ -105,7 +63,7 @@ local function push(transition, e)
     )
   elseif not transition then
     transition = spares[depth] or { entered = {}, phases = {} }
-    spares[depth], transition.e, transition.is_dying, transition.is_watched = transition, e, false, false
+    spares[depth], transition.e, transition.is_dying, transition.watchers = transition, e, false, false
     clear(transition.entered)
     clear(transition.phases)
   end
@@ -120,10 +78,11 @@ end
 ---@return kernel.Transition
 local function begin(e, slot, is_watched)
   local transition = push(running.transitions > 0 and transition_of(e) or nil, e)
-  if is_watched and not transition.is_watched then
-    transition.is_watched = true
+  if is_watched and not transition.watchers then
+    local watchers = plan_of(slot).watchers
+    transition.watchers = watchers
     for index = 1, #watchers do
-      transition.entered[index] = watchers[index].matches(slot.columns)
+      transition.entered[watchers[index]] = true
     end
   end
   return transition
@@ -138,7 +97,7 @@ end
 ---@return boolean
 local function belongs(transition, watcher)
   local _, slot = locate(transition.e)
-  if not slot or transition.is_dying or not watcher.matches(slot.columns) then
+  if not slot or transition.is_dying or not plan_of(slot).watchers.has[watcher] then
     return false
   end
   for _, component in ipairs(watcher.needs) do
@@ -152,14 +111,19 @@ end
 ---Fires each `enter` and `exit` that is owed.
 ---@param transition kernel.Transition
 local function announce(transition)
-  if not transition.is_watched then
+  local watchers = transition.watchers
+  if not watchers then
     return
   end
+  local _, slot = locate(transition.e)
+  -- A watcher that comes to match while this runs is told by the change that made it so.
+  watchers = slot and plans.union(watchers, plan_of(slot).watchers) or watchers
+  transition.watchers = watchers
   for index = 1, #watchers do
     local watcher = watchers[index]
     local is_member = belongs(transition, watcher)
-    if is_member ~= (transition.entered[index] or false) then
-      transition.entered[index] = is_member
+    if is_member ~= (transition.entered[watcher] or false) then
+      transition.entered[watcher] = is_member
       local task = watcher[is_member and "enter" or "exit"]
       if task then
         invoke(task, transition.e, transition.e)
@@ -196,7 +160,7 @@ end
 ---@param plan kernel.Plan
 function hooks.spawned(e, plan)
   local transition, inits = push(nil, e), plan.inits
-  transition.is_watched = plan.is_watched
+  transition.watchers = #plan.watchers > 0 and plan.watchers
   for index = 1, #inits do
     transition.phases[inits[index].id] = "unborn"
   end
@@ -261,7 +225,7 @@ end
 ---@param slot any
 ---@param change fun(e: tm.Entity)
 function hooks.around_despawn(e, slot, change)
-  local transition = begin(e, slot, plan_of(slot).is_watched)
+  local transition = begin(e, slot, #plan_of(slot).watchers > 0)
   if not transition.is_dying then
     transition.is_dying = true
     announce(transition)
@@ -279,8 +243,10 @@ function hooks.shield()
     local original = open[index]
     if transition_of(original.e) == original then
       local copy = push(nil, original.e)
-      copy.is_dying, copy.is_watched = original.is_dying, original.is_watched
-      table.move(original.entered, 1, #watchers, 1, copy.entered)
+      copy.is_dying, copy.watchers = original.is_dying, original.watchers
+      for watcher, has_entered in next, original.entered do
+        copy.entered[watcher] = has_entered
+      end
       for id, phase in next, original.phases do
         copy.phases[id] = phase
       end

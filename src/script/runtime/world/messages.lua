@@ -30,28 +30,37 @@ local names = messages.names
 
 ---@type table<string, { task: kernel.Task, resource: any }[]>
 local listeners = {}
----@type table<string, { task: kernel.Task, component: kernel.Component }[]>
+
+---@class kernel.Handler
+---@field task kernel.Task
+---@field component kernel.Component
+---@field position integer In the list of its event.
+---@field following table<integer, kernel.Handler|false> By archetype: the next one that such an entity has.
+
+---@type table<string, kernel.Handler[]> At 0 stands one that only has `position` and `following`.
 local handlers = {}
 
-local function subscribe(lists, name, entry)
-  lists[name] = lists[name] or {}
-  table.insert(lists[name], entry)
+local function listen(name, listener)
+  listeners[name] = listeners[name] or {}
+  table.insert(listeners[name], listener)
 end
 
 function messages.link()
   for _, component in ipairs(components.list) do
     for name, task in next, component.on do
       if component.is_resource then
-        subscribe(listeners, name, { task = task, resource = views.of_resource(component) })
+        listen(name, { task = task, resource = views.of_resource(component) })
       else
-        subscribe(handlers, name, { task = task, component = component })
+        handlers[name] = handlers[name] or { [0] = { position = 0, following = {} } }
+        local position = #handlers[name] + 1
+        handlers[name][position] = { task = task, component = component, position = position, following = {} }
       end
     end
   end
   for _, listener in ipairs(declarations.all "on") do
     local label = ("the listener for `%s`"):format(listener.name)
     listener.task = running.new_task(label, listener.spec.fn, "listener:" .. listener.name)
-    subscribe(listeners, listener.name, { task = listener.task })
+    listen(listener.name, { task = listener.task })
   end
 end
 
@@ -85,7 +94,7 @@ local function enclose(handle, name, data)
 end
 
 ---@param e tm.Entity
----@param handler { task: kernel.Task, component: kernel.Component }
+---@param handler kernel.Handler
 ---@param data any
 local function call_handler(e, handler, data)
   local component = handler.component
@@ -93,6 +102,32 @@ local function call_handler(e, handler, data)
   if view and not hooks.is_unborn(e, component) then
     invoke(handler.task, e, view, data)
   end
+end
+
+---@param list kernel.Handler[]
+---@param previous kernel.Handler
+---@param slot any
+---@return kernel.Handler|false
+local function find_following(list, previous, slot)
+  for position = previous.position + 1, #list do
+    if slot.columns[list[position].component.id] ~= nil then
+      return list[position]
+    end
+  end
+  return false
+end
+
+---The next handler that the entity has now, at a cost that does not grow with those that it lacks.
+---@param e tm.Entity
+---@param list kernel.Handler[]
+---@param previous kernel.Handler
+---@return kernel.Handler|false
+local function following(e, list, previous)
+  local _, slot = locate(e)
+  if slot and previous.following[slot.archetype] == nil then
+    previous.following[slot.archetype] = find_following(list, previous, slot)
+  end
+  return slot ~= nil and previous.following[slot.archetype]
 end
 
 ---Delivers to the entity's components at once.
@@ -106,8 +141,13 @@ local function call(e, name, data)
   elseif #list == 1 then
     call_handler(e, list[1], data)
   else
-    for index = 1, #list do
-      call_handler(e, list[index], data)
+    local handler = following(e, list, list[0])
+    for _ = 1, handler and #list or 0 do
+      call_handler(e, handler --[[@as kernel.Handler]], data)
+      handler = following(e, list, handler --[[@as kernel.Handler]])
+      if not handler then
+        break
+      end
     end
   end
 end

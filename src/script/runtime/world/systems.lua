@@ -4,9 +4,9 @@ local components = require "components"
 local declarations = require "declarations"
 local errors = require "errors"
 local generate = require "generate"
-local hooks = require "hooks"
 local host = require "host"
 local native = require "native"
+local plans = require "plans"
 local plugins = require "plugins"
 local priming = require "priming"
 local purity = require "purity"
@@ -212,7 +212,7 @@ local function build(declaration)
   local run, matches, on_enter, on_exit = generate.run(source, names)
   if spec.enter or spec.exit then
     all_variants(filter.without, "has_watchers")
-    table.insert(hooks.watchers, {
+    table.insert(plans.watchers, {
       matches = matches,
       needs = all_variants(filter.query, "has_watchers"),
       enter = tasks.enter

@@ -86,17 +86,24 @@ if $interval == 1 or tick % $interval == 0 then
   finish_step(causes)
 end]]
 
----@type fun(tick: integer)
-local run_systems
+-- Idle systems in a row make one trace, whose compiling takes time in the square of its length.
+local SYSTEMS_PER_GROUP = 16
+
+---@type fun(tick: integer)[]
+local groups = {}
 
 ---Comes after the systems are built.
 function ticks.link_systems()
-  local steps = {}
-  for position, system in ipairs(list) do
-    steps[position] = generate.expand(SYSTEM_STEP, { position = position, interval = system.interval })
-  end
   local names = { list = list, begin_step = begin_step, finish_step = finish_step }
-  run_systems = generate.run(("return function(tick)\n%s\nend"):format(table.concat(steps, "\n")), names)
+  for first = 1, #list, SYSTEMS_PER_GROUP do
+    local steps = {}
+    for position = first, math.min(first + SYSTEMS_PER_GROUP - 1, #list) do
+      steps[#steps + 1] =
+        generate.expand(SYSTEM_STEP, { position = position, interval = list[position].interval })
+    end
+    groups[#groups + 1] =
+      generate.run(("return function(tick)\n%s\nend"):format(table.concat(steps, "\n")), names)
+  end
 end
 
 ---Makes the check of `step` for a task that was run by other means.
@@ -210,7 +217,9 @@ end
 
 function ticks.finish()
   step(TIMERS)
-  run_systems(signals.tick)
+  for position = 1, #groups do
+    groups[position](signals.tick)
+  end
   ticks.settle()
 end
 
