@@ -1,4 +1,4 @@
-//! What each Lua call and each stage of loading costs, at a usual size and at ten times that or more.
+//! What each Lua call costs, at a usual size and at ten times that or more.
 
 use std::time::Duration;
 
@@ -34,29 +34,6 @@ fn sleeping(criterion: &mut Criterion) {
     }
 }
 
-fn loading(criterion: &mut Criterion) {
-    criterion.bench_function("load/garden", |b| b.iter(|| Sim::new(&Options::new("garden")).unwrap()));
-    for (components, templates) in [(50, 1_000), (500, 1_000), (50, 10_000), (500, 10_000)] {
-        let folder = tempfile::tempdir().unwrap();
-        let template = |n: usize| {
-            let parts: Vec<_> =
-                (0..4).map(|part| format!("C{}: {{rate: {n}}}", (n + part) % components)).collect();
-            format!("---\nid: t{n}\ncomponents: {{{}}}\n", parts.join(", "))
-        };
-        for (path, text) in [
-            ("mod.yaml", format!("name: big\nsettings: {{components: {components}}}")),
-            ("scripts/all.lua", include_str!("calls/components.lua").into()),
-            ("entities/all.yaml", (0..templates).map(template).collect()),
-        ] {
-            std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
-            std::fs::write(folder.path().join(path), text).unwrap();
-        }
-        let options = Options::new(folder.path().to_str().unwrap());
-        let name = format!("load/{components} components and systems, {templates} templates");
-        criterion.bench_function(&name, |b| b.iter(|| Sim::new(&options).unwrap()));
-    }
-}
-
 criterion_group! {
     name = benches;
     config = Criterion::default()
@@ -64,6 +41,6 @@ criterion_group! {
         .nresamples(2_000)
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_millis(400));
-    targets = calls, sleeping, loading
+    targets = calls, sleeping
 }
 criterion_main!(benches);

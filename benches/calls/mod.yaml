@@ -1,1 +1,1 @@
-settings: {call: get, size: 1000, nothing: [], components: 50}
+settings: {call: get, size: 1000, nothing: []}
