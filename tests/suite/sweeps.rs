@@ -9,6 +9,7 @@ const WORLD: &str = "
     local leader, context = nil, {}
     local function put(holder, view) holder.view = view end
     local function clamp(n) return math.max(0, math.min(n, 50)) end
+    local RULES = { pot = { rate = 2 }, clamp = clamp }
     tm.component('Pot', {
       config = { size = 4, spices = tm.list(tm.int(), { default = { 1, 2 } }) },
       state = { heat = 0, count = tm.int(), mood = tm.enum { 'cold', 'hot' }, lid = false, owner = tm.entity(),
@@ -45,6 +46,7 @@ fn pure_bodies_are_swept_with_the_same_results() {
     let bodies = [
         "at.x = at.x + pot.heat * tm.dt",
         "pot.count = floor(pot.heat / pot.size) % 7 + #pot.spices",
+        "pot.heat = RULES.clamp(pot.heat + RULES.pot.rate)",
         "pot.mood = pot.heat > 20 and 'hot' or 'cold'; pot.lid = not pot.lid",
         "pot:warm(pot.spices[2]); pot.owner = e; at.y = pot.entity",
         "local own = pot; own.log = pot.spices; pot.label = pot.mood .. e",
@@ -81,12 +83,28 @@ fn whatever_could_see_the_order_or_keep_a_view_is_not_swept() {
         "pot.heat = leader.heat",
         "pot.heat = context.leader.heat",
         "put(context, pot)",
+        "put(RULES.pot, pot)",
         "put(pot.log, pot)",
         "put(pot[pot.label], pot)",
     ];
     for body in bodies {
         assert!(!sweeps(body), "{body}");
     }
+}
+
+#[test]
+fn an_entry_that_pre_replaces_is_read_in_the_order_of_ids() {
+    let script = "
+        local start = { x = 0 }
+        local context = { leader = start }
+        tm.component('Tag')
+        tm.setup(function() world:spawn(nil, { Position = { x = 1 }, Tag = true }) world:spawn(nil, { 'Position' })
+          world:spawn(nil, { Position = { x = 1 }, Tag = true }) end)
+        tm.system('follow', { query = { 'Position' }, pre = function() context.leader = world:get(2, 'Position') end,
+          each = function(at) at.x = context.leader.x + 1 end, post = function() context.leader = start end })";
+    let mut sim = TempMod::of("", script).start();
+    sim.step(1).unwrap();
+    assert_eq!(eval(&mut sim, "return { world:get(1, 'Position').x, world:get(3, 'Position').x }"), "[1, 2]");
 }
 
 #[test]

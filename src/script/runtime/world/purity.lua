@@ -1,5 +1,5 @@
 -- Tells from a function's bytecode whether it can touch anything but the views that it is given, and whether it loops.
--- Only what can never change is trusted: a local or a table that `pre` fills may hold another entity's view by then.
+-- Nothing that can change is trusted unchecked: a local or a table that `pre` fills may hold another entity's view by then.
 
 local bytecode = require "bytecode"
 local frozen = require "frozen"
@@ -37,11 +37,14 @@ local WRITABLE = {}
 -- Past this many tables and functions, the worst is assumed.
 local MOST_VALUES = 2000
 
+---@alias kernel.Assumption { holder: table, key: string, value: any } An entry of a writable table.
+
 ---@class kernel.Findings
 ---@field is_pure boolean It can only read and assign its views' fields.
 ---@field has_loops boolean It, or a script's function that it may call, loops or makes a closure.
 ---@field delegates boolean It may have the world run a handler, a command or a trial.
 ---@field writes table<string, boolean> The names of the fields that it may assign.
+---@field assumptions kernel.Assumption[] It is pure only while these hold.
 ---@field members table[] For each view, the functions and writable tables that it hands out, by name.
 ---@field queue any[] The tables and functions that it can reach.
 ---@field seen table<any, boolean>
@@ -57,18 +60,27 @@ local function reach(findings, value)
   end
 end
 
----What the instruction at `at` loads: of `tm.dt` or `math.floor`, only that member.
+---What the instruction at `at` loads: of `tm.dt`, `util.clamp` or `RULES.wolf.speed`, only that member.
+---@param findings kernel.Findings
 ---@param fn function
 ---@param at integer
 ---@param value any
 ---@return any
-local function narrowed(fn, at, value)
+local function narrowed(findings, fn, at, value)
   local _, register = decode(fn, at)
   local name, a, b, c = decode(fn, at + 1)
-  if name == "TGETS" and a == register and b == register and frozen.guts(value) then
-    return rawget(frozen.raw(value), util.funck(fn, -c - 1))
+  if not (name == "TGETS" and a == register and b == register and type(value) == "table") then
+    return value
   end
-  return value
+  local key = util.funck(fn, -c - 1)
+  local member = rawget(frozen.raw(value), key)
+  if not frozen.guts(value) then
+    if member == nil then
+      return value
+    end
+    table.insert(findings.assumptions, { holder = value, key = key, value = member })
+  end
+  return (narrowed(findings, fn, at + 1, member))
 end
 
 ---@param findings kernel.Findings
@@ -81,9 +93,9 @@ local function examine_instruction(findings, fn, at, info)
   if name == "UGET" then
     local local_name, value = debug.getupvalue(fn, d + 1)
     is_pure = not modules.assigned_locals[info.source][local_name]
-    reach(findings, narrowed(fn, at, value))
+    reach(findings, narrowed(findings, fn, at, value))
   elseif name == "GGET" then
-    reach(findings, narrowed(fn, at, sandbox.globals[util.funck(fn, -d - 1)]))
+    reach(findings, narrowed(findings, fn, at, sandbox.globals[util.funck(fn, -d - 1)]))
   elseif name == "TSETS" then
     findings.writes[util.funck(fn, -c - 1)] = true
   elseif name == "TGETS" or name == "TGETV" then
@@ -146,8 +158,16 @@ local purity = {}
 ---@param viewed kernel.Component[] The components whose views it is given.
 ---@return kernel.Findings
 function purity.examine(fn, viewed)
-  local findings =
-    { is_pure = true, has_loops = false, delegates = false, writes = {}, members = {}, queue = {}, seen = {} }
+  local findings = {
+    is_pure = true,
+    has_loops = false,
+    delegates = false,
+    writes = {},
+    assumptions = {},
+    members = {},
+    queue = {},
+    seen = {},
+  }
   for position, component in ipairs(viewed) do
     findings.members[position] = members_of(component)
   end

@@ -27,7 +27,7 @@ local function visit(slots, count)
 end
 
 return function()
-  if $is_watched then return false end
+  if $is_barred then return false end
   now.closed = SWEEPING
   for position = 0, chunk_count(kernel, $query) - 1 do
     local count = chunk_len(kernel, $query, position)
@@ -49,7 +49,19 @@ local function is_written(component, writes)
   return false
 end
 
----A function that sweeps and returns true, or returns false when writes must be announced one by one.
+---@param assumptions kernel.Assumption[]
+---@return boolean
+local function all_hold(assumptions)
+  for _, assumed in ipairs(assumptions) do
+    if not rawequal(rawget(assumed.holder, assumed.key), assumed.value) then
+      return false
+    end
+  end
+  return true
+end
+
+---A function that sweeps and returns true, or returns false when writes must be announced one by one or a table
+---that `each` reads has changed.
 ---@param query kernel.Query
 ---@param each function?
 ---@param findings kernel.Findings
@@ -68,12 +80,16 @@ function sweeps.plan(query, each, findings)
   local names = { each = each, now = running.now, SWEEPING = running.SWEEPING }
   names.chunk_len, names.chunk_slots = native.bind "chunk_len", native.bind "chunk_slots"
   names.chunk_count = native.bind "chunk_count"
-  local locals, views, signals = {}, {}, { "signals.watched ~= 0" }
+  local locals, views, bars = {}, {}, { "signals.watched ~= 0" }
+  if #findings.assumptions > 0 then
+    names.all_hold, names.assumptions = all_hold, findings.assumptions
+    bars[#bars + 1] = "not all_hold(assumptions)"
+  end
   for position, component in ipairs(query.with) do
     if #component.variants > 1 or component.is_watched and is_written(component, writes) then
       return nil
     elseif is_written(component, writes) then
-      signals[#signals + 1] = ("signals.%s ~= 0"):format(component.write_signal)
+      bars[#bars + 1] = ("signals.%s ~= 0"):format(component.write_signal)
     end
     names["Row" .. position], names["View" .. position] = component.Row, component.RowView
     locals[position] = ("local column%d = cast(Row%d, columns[%d])"):format(position, position, component.id)
@@ -83,7 +99,7 @@ function sweeps.plan(query, each, findings)
     query = query.id,
     locals = table.concat(locals, "\n"),
     views = table.concat(views, ", "),
-    is_watched = table.concat(signals, " or "),
+    is_barred = table.concat(bars, " or "),
   })
   return (generate.run(source, names))
 end
