@@ -16,7 +16,9 @@ impl EntityId {
     /// The highest slot, which is also the most entities that can be alive at once.
     pub const MAX_SLOT: u32 = (1 << Self::SLOT_BITS) - 1;
     /// A slot that reaches this generation is retired, so that no id is given out twice.
-    pub const MAX_GENERATION: u32 = (1 << 22) - 1;
+    pub const MAX_GENERATION: u32 = Self::TRIAL - 1;
+    /// Set in the generation of an entity that is spawned in a trial, so that no real one gets its id afterwards.
+    pub const TRIAL: u32 = 1 << 21;
 
     pub fn new(slot: u32, generation: u32) -> Self {
         Self(u64::from(generation) << Self::SLOT_BITS | u64::from(slot))
@@ -25,7 +27,8 @@ impl EntityId {
     /// The id that a Lua number spells, if it spells one.
     pub fn from_number(number: f64) -> Option<Self> {
         let id = Self(number as u64);
-        let in_range = id.slot() != 0 && id.0 >> Self::SLOT_BITS <= u64::from(Self::MAX_GENERATION);
+        let in_range =
+            id.slot() != 0 && id.0 >> Self::SLOT_BITS <= u64::from(Self::TRIAL | Self::MAX_GENERATION);
         (in_range && id.to_number() == number).then_some(id)
     }
 

@@ -39,7 +39,7 @@ impl State {
         let rows = |component| {
             self.stage.row(component).or_else(|| self.prototypes.row(template, component)).unwrap_or_default()
         };
-        let id = self.store.spawn(archetype, template, rows).ok_or(Refusal::Full)?;
+        let id = self.store.spawn(archetype, template, self.undo.is_open(), rows).ok_or(Refusal::Full)?;
         self.stage.clear();
         self.nearby.note(id.slot());
         self.record(|history, store| history.spawned(store, id.slot()));

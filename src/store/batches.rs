@@ -13,7 +13,7 @@ impl Store {
         rows: impl Fn(ComponentId) -> &'a [f64],
     ) -> Vec<u32> {
         let mut slots = Vec::with_capacity(count);
-        slots.extend((0..count).map_while(|_| self.slots.claim(template)).map(|id| id.slot()));
+        slots.extend((0..count).map_while(|_| self.slots.claim(template, false)).map(|id| id.slot()));
         let first = self.admit(archetype, &slots);
         for &column in &self.archetypes.get(archetype).columns.list {
             // SAFETY: the rows were just claimed.

@@ -118,7 +118,7 @@ impl Slots {
     }
 
     #[inline]
-    pub fn claim(&mut self, template: Option<u32>) -> Option<EntityId> {
+    pub fn claim(&mut self, template: Option<u32>, is_trial: bool) -> Option<EntityId> {
         let slot = match self.free.pop() {
             Some(slot) => slot,
             None if self.identities.len() == EntityId::MAX_SLOT as usize => return None,
@@ -128,14 +128,15 @@ impl Slots {
                 self.identities.len() as u32
             }
         };
-        let identity = Identity { template, birth: self.created, ..self.identity(slot) };
+        let generation = self.identity(slot).generation | if is_trial { EntityId::TRIAL } else { 0 };
+        let identity = Identity { generation, template, birth: self.created };
         self.created += 1;
         Some(self.occupy(slot, identity))
     }
 
     #[inline]
     pub fn release(&mut self, slot: u32) {
-        let generation = self.identity(slot).generation + 1;
+        let generation = self.real_generation(slot) + 1;
         self.vacate(slot, generation);
         if generation < EntityId::MAX_GENERATION {
             self.free.push(slot);
@@ -143,7 +144,7 @@ impl Slots {
     }
 
     pub fn undo_claim(&mut self, slot: u32, slot_count: usize) {
-        self.vacate(slot, self.identity(slot).generation);
+        self.vacate(slot, self.real_generation(slot));
         self.created -= 1;
         if slot as usize > slot_count { self.identities.truncate(slot_count) } else { self.free.push(slot) }
     }
@@ -167,6 +168,11 @@ impl Slots {
         for ((identity, _), slot) in entities.zip(1..).filter(|((_, is_alive), _)| *is_alive) {
             self.occupy(slot, identity);
         }
+    }
+
+    #[inline]
+    fn real_generation(&self, slot: u32) -> u32 {
+        self.identity(slot).generation & !EntityId::TRIAL
     }
 
     #[inline]

@@ -142,9 +142,10 @@ impl Store {
         &mut self,
         archetype: ArchetypeId,
         template: Option<u32>,
+        is_trial: bool,
         rows: impl FnMut(ComponentId) -> &'a [f64],
     ) -> Option<EntityId> {
-        let id = self.slots.claim(template)?;
+        let id = self.slots.claim(template, is_trial)?;
         self.attach(id.slot(), archetype, rows);
         Some(id)
     }

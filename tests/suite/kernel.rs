@@ -53,6 +53,15 @@ fn try_returns_its_results_and_hides_the_worlds_dice() {
 }
 
 #[test]
+fn what_a_try_spawns_is_never_taken_for_a_real_entity() {
+    let mut sim = TempMod::of("", "tm.resource('A', {}) tm.resource('B', {})").start();
+    let script = "local view = world:try(function() return world:add(world:spawn(), 'Position') end)
+        local real = world:spawn(nil, { 'Position' })
+        return { real, world:alive(view.entity), (pcall(function() view.x = 1 end)), world:resource 'A' == world:resource 'B' }";
+    assert_eq!(eval(&mut sim, script), "[1, false, false, false]");
+}
+
+#[test]
 fn a_game_in_a_used_vm_equals_one_in_a_new_vm() {
     let options = Options { seed: 5, ..Options::new("garden") };
     let hash_after = |sim: &mut Sim| {

@@ -49,6 +49,7 @@ fn pure_bodies_are_swept_with_the_same_results() {
         "pot.heat = RULES.clamp(pot.heat + RULES.pot.rate)",
         "pot.mood = pot.heat > 20 and 'hot' or 'cold'; pot.lid = not pot.lid",
         "pot:warm(pot.spices[2]); pot.owner = e; at.y = pot.entity",
+        "pot.lid = pot.heat == at.x or floor(pot.heat) == pot.count",
         "local own = pot; own.log = pot.spices; pot.label = pot.mood .. e",
     ];
     for body in bodies {
@@ -80,6 +81,7 @@ fn whatever_could_see_the_order_or_keep_a_view_is_not_swept() {
         "coroutine.yield(pot)",
         "local library = math; library.random()",
         "pot.lid = pot == at",
+        "local own = pot.lid and at or pot; pot.lid = own == at",
         "pot.heat = leader.heat",
         "pot.heat = context.leader.heat",
         "put(context, pot)",

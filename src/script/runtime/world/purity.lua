@@ -86,13 +86,14 @@ end
 ---@param findings kernel.Findings
 ---@param fn function
 ---@param at integer
----@param info { source: string, params: integer }
-local function examine_instruction(findings, fn, at, info)
-  local name, a, _, c, d = decode(fn, at)
+---@param source string
+---@param may_be_view table<integer, boolean> By register, over all instructions so far.
+local function examine_instruction(findings, fn, at, source, may_be_view)
+  local name, a, b, c, d = decode(fn, at)
   local is_pure = name ~= nil and not leaks[name]
   if name == "UGET" then
     local local_name, value = debug.getupvalue(fn, d + 1)
-    is_pure = not modules.assigned_locals[info.source][local_name]
+    is_pure = not modules.assigned_locals[source][local_name]
     reach(findings, narrowed(findings, fn, at, value))
   elseif name == "GGET" then
     reach(findings, narrowed(findings, fn, at, sandbox.globals[util.funck(fn, -d - 1)]))
@@ -105,7 +106,13 @@ local function examine_instruction(findings, fn, at, info)
     end
   elseif name == "ISEQV" or name == "ISNEV" then
     -- Views of one entity are equal; their rows are not.
-    is_pure = a >= info.params or d >= info.params
+    is_pure = #findings.members < 2 or not (may_be_view[a] and may_be_view[d])
+  elseif name == "MOV" or name == "ISTC" or name == "ISFC" then
+    may_be_view[a] = may_be_view[a] or may_be_view[d]
+  elseif name == "CALL" or name == "CALLM" then
+    for result = a, a + b - 2 do
+      may_be_view[result] = true
+    end
   elseif name and (name:find "FORL$" or name:find "ITERL$" or name:find "LOOP$" or name == "FNEW") then
     findings.has_loops = true
   end
@@ -125,8 +132,12 @@ local function examine_value(findings, value)
   end
   local info = util.funcinfo(value)
   if info.bytecodes and info.source:sub(1, 1) == "@" then
+    local may_be_view = {}
+    for parameter = 0, info.params - 1 do
+      may_be_view[parameter] = true
+    end
     for at = 1, info.bytecodes - 1 do
-      examine_instruction(findings, value, at, info)
+      examine_instruction(findings, value, at, info.source, may_be_view)
     end
   else
     findings.is_pure = false

@@ -117,8 +117,8 @@ end
 ---@param resource kernel.Component
 ---@return any
 function views.of_resource(resource)
-  -- Slot 0, in a generation that keeps the pointer from being equal to nil.
-  return (ffi.cast(resource.View, 2 ^ 24))
+  -- Slot 0, in a generation that keeps the pointer from being equal to nil or to another resource's.
+  return (ffi.cast(resource.View, (resource.id + 1) * 2 ^ 24))
 end
 
 return views
