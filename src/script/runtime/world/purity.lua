@@ -42,6 +42,7 @@ local MOST_VALUES = 2000
 ---@class kernel.Findings
 ---@field is_pure boolean It can only read and assign its views' fields.
 ---@field has_loops boolean It, or a script's function that it may call, loops or makes a closure.
+---@field has_branches boolean
 ---@field delegates boolean It may have the world run a handler, a command or a trial.
 ---@field writes table<string, boolean> The names of the fields that it may assign.
 ---@field assumptions kernel.Assumption[] It is pure only while these hold.
@@ -107,6 +108,8 @@ local function examine_instruction(findings, fn, at, source, may_be_view)
   elseif name == "ISEQV" or name == "ISNEV" then
     -- Views of one entity are equal; their rows are not.
     is_pure = #findings.members < 2 or not (may_be_view[a] and may_be_view[d])
+  elseif name == "JMP" then
+    findings.has_branches = true
   elseif name == "MOV" or name == "ISTC" or name == "ISFC" then
     may_be_view[a] = may_be_view[a] or may_be_view[d]
   elseif name == "CALL" or name == "CALLM" then
@@ -172,6 +175,7 @@ function purity.examine(fn, viewed)
   local findings = {
     is_pure = true,
     has_loops = false,
+    has_branches = false,
     delegates = false,
     writes = {},
     assumptions = {},

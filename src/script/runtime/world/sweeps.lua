@@ -16,13 +16,13 @@ local function visit(slots, count)
   local columns = directory.slots[slots[0]].columns
   $locals
   now.slots = slots
-  -- The counter of the loop itself is a double, as narrowing is off.
-  local row = 0
-  for _ = 1, count do
-    row = tobit(row)
+  -- The loop's own counter is a double, as narrowing is off. A second one pays only if no branch leaves the trace.
+  local next_row = 0
+  for position = 0, count - 1 do
+    local row = $has_branches and position or tobit(next_row)
     now.row = row
     each($views, (id_of(directory.slots[slots[row]].key)))
-    row = tobit(row + 1)
+    if not $has_branches then next_row = tobit(row + 1) end
   end
 end
 
@@ -99,6 +99,7 @@ function sweeps.plan(query, each, findings)
     query = query.id,
     locals = table.concat(locals, "\n"),
     views = table.concat(views, ", "),
+    has_branches = tostring(findings.has_branches),
     is_barred = table.concat(bars, " or "),
   })
   return (generate.run(source, names))
