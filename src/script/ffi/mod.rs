@@ -80,6 +80,7 @@ pub fn table(lua: &Lua) -> mlua::Result<Table> {
     for Exported { name, result, parameters, address } in lists.into_iter().flat_map(|list| list()) {
         let entry = lua.create_table()?;
         entry.set("signature", format!("{result} (*)({})", [&["void *"], parameters].concat().join(", ")))?;
+        entry.set("arity", 1 + parameters.len())?;
         entry.set("address", LightUserData(address))?;
         table.set(name, entry)?;
     }

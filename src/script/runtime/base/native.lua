@@ -23,13 +23,32 @@ local native = {
   heap = { [0] = {} },
 }
 
+-- On x86-64, LuaJIT fuses a load from C memory into the instruction that uses it, even past a call that changes
+-- the memory. It never does so past a store, and so each call comes with one.
+local FENCED = [[
+local fence, call = ...
+return function(%s)
+  fence[0] = 0
+  return (call(%s))
+end]]
+local fence = ffi.new "int32_t[1]"
+
+---@type table<string, function> Each parse of a signature uses up types, of which a VM has few.
+local bound = {}
+
 ---@param name string
 ---@return function
 function native.bind(name)
-  local entry = host.functions[name]
-  -- Each parse of a signature uses up types, of which a VM has few.
-  entry.bound = entry.bound or cast(entry.signature, entry.address)
-  return entry.bound --[[@as function]]
+  if not bound[name] then
+    local entry, parameters = host.functions[name], {}
+    for position = 1, entry.arity do
+      parameters[position] = "a" .. position
+    end
+    local list = table.concat(parameters, ", ")
+    local make = assert(load(FENCED:format(list, list), "=[kernel]/native"))
+    bound[name] = make(fence, cast(entry.signature, entry.address))
+  end
+  return bound[name]
 end
 
 -- A key is an entity's id in a pointer's bits. Views are keys of other pointer types. Nothing is ever read

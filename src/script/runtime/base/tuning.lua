@@ -3,11 +3,9 @@
 local host = require "host"
 
 -- The default limits make a big game flush its traces over and over. Without `narrow`, bit operations on
--- fractions give the same results compiled and interpreted. With `fuse`, LuaJIT on x86-64 moves a load from C
--- memory past an FFI call that changes it.
+-- fractions give the same results compiled and interpreted.
 jit.opt.start(
   "-narrow",
-  "-fuse",
   "maxtrace=16000",
   "maxmcode=65536",
   "sizemcode=128",

@@ -60,9 +60,12 @@ end
 
 local function visit(keys, count)
   if $has_marks and keys then each_task.has_run = true end
-  for position = 0, count - 1 do
+  -- The loop's own counter is a double, as narrowing is off.
+  local position = 0
+  for _ = 1, count do
     if keys then
-      local e, $parameters = member(keys, position)
+      local e, $parameters = member(keys, tobit(position))
+      position = tobit(tobit(position) + 1)
       if e then
         now.entity = e
         each($parameters, e)
