@@ -70,7 +70,9 @@ end
 function modules.compile(source, text)
   local chunk, problem = load(text, "@" .. source, "t", sandbox.environment)
   if not chunk then
-    error(assert(problem):find ":%d+:" and problem or ("%s:1: %s"):format(source, problem), 0)
+    -- A lack of memory is known by its bare words.
+    local is_whole = problem == "not enough memory" or assert(problem):find ":%d+:"
+    error(is_whole and problem or ("%s:1: %s"):format(source, problem), 0)
   end
   local assigns_globals, outer_locals = find_assignments(chunk)
   modules.assigned_locals["@" .. source] = outer_locals
