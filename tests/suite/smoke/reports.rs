@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{failed, folder, last_line, list, read, shell, timeless};
+use super::{Folder, failed, folder, last_line, list, read, shell, timeless};
 use crate::support::{PRELUDE, assert_mentions};
 
 #[test]
@@ -44,6 +44,15 @@ fn seats_rotate_and_wins_are_counted_both_ways() {
         &stdout,
         &["sticks=21", "50.0% (35.2 to 64.8)", "Elo of perfect against first: 0.0 ± 111.3"],
     );
+}
+
+#[test]
+fn a_template_that_a_scenario_spawns_none_of_never_ran() {
+    let folder = Folder::with(&[(
+        "m/entities/a.yaml",
+        "id: a\n---\nscenario: default\nspawn: [{template: a, count: 0}]",
+    )]);
+    assert_mentions(&folder.ok("smoke m --seeds 1..1 --ticks 1 --out out"), &["Never ran", "template `a`"]);
 }
 
 #[test]

@@ -59,7 +59,6 @@ local function find_template(id)
   elseif template.is_abstract then
     errors.fail(("the template `%s` is abstract"):format(id), "spawn one that extends it")
   end
-  template.has_run = true
   return template
 end
 entities.find_template = find_template
@@ -139,6 +138,7 @@ end
 ---@return tm.Entity, boolean had_hooks
 function entities.spawn(id, overrides)
   local template = find_template(id)
+  template.has_run = true
   if overrides ~= nil then
     discard_stage(kernel)
     local entries = entries_of(overrides)
