@@ -39,10 +39,6 @@ impl EntityId {
     pub fn slot(self) -> u32 {
         self.0 as u32 & Self::MAX_SLOT
     }
-
-    pub fn generation(self) -> u32 {
-        (self.0 >> Self::SLOT_BITS) as u32
-    }
 }
 
 impl fmt::Display for EntityId {

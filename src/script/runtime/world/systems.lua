@@ -133,17 +133,21 @@ local function named_components(system, key)
 end
 
 ---@param bases kernel.Component[]
----@param flag string? Set on each.
 ---@return kernel.Component[]
-local function all_variants(bases, flag)
+local function all_variants(bases)
   local found = {}
   for _, base in ipairs(bases) do
-    for _, variant in ipairs(base.variants) do
-      found[#found + 1] = variant
-      variant[flag or false] = flag and true
-    end
+    table.move(base.variants, 1, #base.variants, #found + 1, found)
   end
   return found
+end
+
+---@param bases kernel.Component[]
+---@param flag "is_watched"|"has_watchers"
+local function flag_variants(bases, flag)
+  for _, variant in ipairs(all_variants(bases)) do
+    variant[flag] = true
+  end
 end
 
 ---@type table<kernel.Declaration, { query: kernel.Component[], without: kernel.Component[], changed: kernel.Component[] }>
@@ -166,7 +170,9 @@ function systems.prepare()
         )
       end
     end
-    all_variants(filter.changed, spec.enabled ~= false and spec.each and "is_watched" or nil)
+    if spec.enabled ~= false and spec.each then
+      flag_variants(filter.changed, "is_watched")
+    end
     filters[system] = filter
   end
 end
@@ -214,10 +220,11 @@ local function build(declaration)
   })
   local run, matches, on_enter, on_exit = generate.run(source, names)
   if spec.enter or spec.exit then
-    all_variants(filter.without, "has_watchers")
+    flag_variants(filter.query, "has_watchers")
+    flag_variants(filter.without, "has_watchers")
     table.insert(plans.watchers, {
       matches = matches,
-      needs = all_variants(filter.query, "has_watchers"),
+      needs = all_variants(filter.query),
       enter = tasks.enter
         and { label = tasks.enter.label, site = tasks.enter.site, cause = "enter:" .. name, fn = on_enter },
       exit = tasks.exit
