@@ -19,6 +19,22 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The mistake is in what the caller asked for, such as an unknown scenario, and not in content or a game.
     pub is_usage: bool,
+    /// Set if the kernel stopped the game, rather than a script failing.
+    pub breach: Option<Box<Breach>>,
+}
+
+/// A rule of play that a game broke. A `task` is named as in the error's note, such as "system `grow`".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Breach {
+    /// The time limit or the memory limit.
+    Limit {
+        task: String,
+    },
+    Invariant {
+        task: String,
+    },
+    /// Nobody moves any more, or the game does not end.
+    Stall,
 }
 
 /// Everything that one operation found wrong. This is the library's error type.
@@ -40,6 +56,10 @@ impl Diagnostic {
 
     pub fn usage(self) -> Self {
         Self { is_usage: true, ..self }
+    }
+
+    pub fn breach(self, breach: impl Into<Option<Breach>>) -> Self {
+        Self { breach: breach.into().map(Box::new), ..self }
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {

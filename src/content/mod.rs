@@ -31,7 +31,7 @@ mod yaml;
 
 pub use bundled::{bundled_files, bundled_names};
 pub use catalog::{Catalog, ComponentData, Scenario, Spawn, Template};
-pub use diagnostic::{Diagnostic, Diagnostics};
+pub use diagnostic::{Breach, Diagnostic, Diagnostics};
 pub use documents::Documents;
 pub use explain::Explained;
 pub(crate) use files::{is_leftover, is_source};

@@ -3,7 +3,7 @@
 use super::ending::Forfeit;
 use super::thinking::Choice;
 use super::{Command, Game, Player, Seat, Standing};
-use crate::content::{Diagnostic, Diagnostics};
+use crate::content::{Breach, Diagnostic, Diagnostics};
 
 /// A game may wait for a timer, so one tick without a move is no stall.
 const MOST_PASSES: u64 = 1_000;
@@ -67,6 +67,7 @@ impl Game {
     /// The error for a game that has outlasted [`Game::MOST_TICKS`].
     pub fn endless() -> Diagnostics {
         Diagnostic::new(format!("the game has not ended after {} ticks", Self::MOST_TICKS))
+            .breach(Breach::Stall)
             .help("end it with world:finish, or give it longer with --ticks".to_owned())
             .into()
     }
@@ -176,6 +177,7 @@ impl Game {
 
     fn stalled(&self, cause: String) -> Diagnostics {
         Diagnostic::new(format!("the game has stalled: {cause}"))
+            .breach(Breach::Stall)
             .note(format!("tick {}", self.sim.tick()))
             .help("when no move is left, pass the turn on or end the game with world:finish".to_owned())
             .into()

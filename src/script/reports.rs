@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Limits;
 use super::convert::Reader;
 use super::watchdog::Halt;
-use crate::content::{Diagnostic, Place, SourceFile};
+use crate::content::{Breach, Diagnostic, Place, SourceFile};
 use crate::schema::{Mismatch, Value};
 
 /// Parts a message from its help, in the text that a script sees.
@@ -63,13 +63,25 @@ impl Report {
 
     pub fn is_out_of_memory(&self) -> bool {
         // The runtime's message handler fails only when there is no room to call it.
-        ["not enough memory", "error in error handling"].contains(&&*self.message)
-            || self.message.starts_with("memory error: ")
+        let is_worded_so = ["not enough memory", "error in error handling"].contains(&&*self.message)
+            || self.message.starts_with("memory error: ");
+        is_worded_so && !self.says("is_from_script")
     }
 
     /// The error only follows from one that was reported before.
     pub fn is_duplicate(&self) -> bool {
-        *self.details.field("is_duplicate") == Value::Bool(true)
+        self.says("is_duplicate")
+    }
+
+    fn says(&self, flag: &str) -> bool {
+        *self.details.field(flag) == Value::Bool(true)
+    }
+
+    fn breach(&self, task: String) -> Option<Breach> {
+        match self.halt {
+            Some(_) => Some(Breach::Limit { task }),
+            None => self.says("is_broken_invariant").then_some(Breach::Invariant { task }),
+        }
     }
 }
 
@@ -134,11 +146,12 @@ impl Sources {
         let (place, message) = self.split_place(&report.message);
         let place = place.or_else(|| self.line(frames.first()?)).or_else(|| self.line(details.field("site")));
         let (message, help) = explain(message, report.halt, limits);
-        let mut diagnostic = Diagnostic::new(message).at(place).help(help);
 
         let mut labels: Vec<String> =
             ["task", "step"].iter().filter_map(|key| text_of(details.field(key))).collect();
         labels.dedup();
+        let mut diagnostic =
+            Diagnostic::new(message).at(place).help(help).breach(report.breach(labels.join(", ")));
         let mut context: Vec<String> = labels.iter().map(|label| format!("in {label}")).collect();
         context.extend(details.field("entity").as_number().map(|entity| format!("entity {entity}")));
         context.extend(tick.map(|tick| format!("tick {tick}")));

@@ -3,12 +3,10 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::content::{Diagnostic, Diagnostics};
+use crate::content::{Breach, Diagnostic, Diagnostics};
 use crate::play::hex;
 
 const MOST_MESSAGE_BYTES: usize = 1_000;
-/// How the message of a game that does not get on begins.
-const STALLS: [&str; 2] = ["the game has stalled", "the game has not ended"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,20 +54,14 @@ impl Failure {
     /// From an error of the kernel, or the fault that an engine forfeited by.
     pub(super) fn of_error(game: u64, tick: u64, errors: Diagnostics, is_forfeit: bool) -> Self {
         let error = errors.0.into_iter().next().unwrap_or_default();
-        let message = &error.message;
-        let invariant =
-            message.strip_prefix("the invariant `").and_then(|rest| rest.split_once("` is broken"));
-        let (kind, likeness) = if message.starts_with("the script ran past the") {
+        let place = error.place.as_ref().map(|place| (&place.file.name, place.position().0));
+        let wording = || format!("{place:?} {}", outline(&error.message));
+        let (kind, likeness) = match error.breach.as_deref() {
             // The line is wherever the script happened to be, so only the task counts.
-            let context = error.notes.first().into_iter().flat_map(|note| note.split(", "));
-            let tasks: String = context.filter(|part| part.starts_with("in ")).collect();
-            (Kind::Limit, format!("{message}{tasks}"))
-        } else if let Some((name, _)) = invariant {
-            (Kind::Invariant, name.into())
-        } else {
-            let is_stall = STALLS.iter().any(|start| message.starts_with(start));
-            let place = error.place.as_ref().map(|place| (&place.file.name, place.position().0));
-            (if is_stall { Kind::Stall } else { Kind::Error }, format!("{place:?} {}", outline(message)))
+            Some(Breach::Limit { task }) => (Kind::Limit, format!("{} {task}", error.message)),
+            Some(Breach::Invariant { task }) => (Kind::Invariant, task.clone()),
+            Some(Breach::Stall) => (Kind::Stall, wording()),
+            None => (Kind::Error, wording()),
         };
         Self::new(game, if is_forfeit { Kind::Forfeit } else { kind }, tick, &error, &likeness)
     }
@@ -93,11 +85,5 @@ mod tests {
     fn numbers_and_quotations_do_not_part_failures() {
         assert_eq!(group("entity 7 has no `Health` at e2"), group("entity -1.5 has no `Storage` at h8"));
         assert_ne!(group("entity 7 has no `Health`"), group("entity 7 already has `Health`"));
-    }
-
-    #[test]
-    fn an_invariant_is_one_group_whatever_its_reason() {
-        assert_eq!(group("the invariant `a` is broken: wood"), group("the invariant `a` is broken: stone"));
-        assert_ne!(group("the invariant `a` is broken: wood"), group("the invariant `b` is broken: wood"));
     }
 }

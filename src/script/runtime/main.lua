@@ -233,7 +233,7 @@ local function describe_error(problem)
     local name = frame.name ~= "fn" and frame.name or nil
     frame.name, frame.fn = labels[frame.fn] or name and "`" .. name .. "`", nil
   end
-  return { problem = problem, frames = frames }
+  return { problem = problem, frames = frames, raiser = errors.raiser() }
 end
 
 ---Turns what was raised into text. That may run a script's `__tostring`, so it is protected too.
@@ -285,6 +285,10 @@ function main.recover(is_outermost)
   return {
     message = message_of(failure.problem),
     is_duplicate = failure.problem == modules.ALREADY_REPORTED,
+    is_from_script = type(failure.problem) == "string"
+      and failure.raiser
+      and errors.site_of(failure.raiser) ~= nil,
+    is_broken_invariant = failure.raiser == ticks.check_invariants,
     frames = failure.frames,
     task = task and task.label,
     step = step and step.label,

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::table::Table;
 use super::walk::Walk;
 use crate::Sim;
-use crate::content::{Diagnostic, Diagnostics};
+use crate::content::{Breach, Diagnostic, Diagnostics};
 use crate::play::{hex, to_json};
 use crate::smoke::protocol::{Batch, Played, Round};
 use crate::smoke::{Failure, GameRecord, Verdict};
@@ -106,6 +106,7 @@ fn play(walk: &mut Walk<'_>, played: &mut Played, checks_invariants: bool) -> Re
     }
     if schedule.must_end && !walk.board.game.is_over() {
         let error = Diagnostic::new(format!("the game has not ended after {} ticks", schedule.ticks))
+            .breach(Breach::Stall)
             .help("end it with world:finish, or stop it early without a failure with --ticks".to_owned());
         return Err(walk.failure(error.into()).into());
     }

@@ -5,7 +5,7 @@ use tidemill::Snapshot;
 
 use super::{failed, folder, last_line, list, read, shell};
 use crate::cli::Folder;
-use crate::support::assert_mentions;
+use crate::support::{PRELUDE, assert_mentions};
 
 /// The one group that a run finds, after its command has given the same failure again.
 #[track_caller]
@@ -134,6 +134,43 @@ fn forfeits_and_stalls() {
         assert_eq!(group["count"], 4);
         assert_mentions(group["message"].as_str().unwrap(), &[words]);
         assert_saved_before(&folder, &group);
+    }
+}
+
+#[test]
+fn a_script_s_error_is_no_other_kind_whatever_it_says() {
+    let words = [
+        "the script ran past the time limit",
+        "not enough memory",
+        "the invariant `a` is broken: no",
+        "the game has stalled: no",
+    ];
+    let script = format!(
+        "{PRELUDE}local words = {{ '{}' }}
+        tm.system('s', {{ pre = function() assert(false, words[tm.settings.word]) end }})",
+        words.join("', '")
+    );
+    let folder = Folder::with(&[("m/mod.yaml", "settings: {word: 1}"), ("m/scripts/a.lua", &script)]);
+    let report = failed(&folder, "smoke m --seeds 1 --sweep word=1,2,3,4");
+    let groups = list(&report["failures"]).iter().map(|group| json!([group["kind"], group["message"]]));
+    assert_eq!(groups.collect::<Json>(), json!(words.map(|message| ["error", message])));
+}
+
+#[test]
+fn an_invariant_is_one_group_whatever_its_reason_and_its_own_mistake_is_an_error() {
+    let script = format!(
+        "{PRELUDE}local fault = tm.settings.fault
+        for _, name in ipairs {{ 'a', 'b' }} do
+          tm.invariant(name, function() return fault:sub(1, 1) ~= name, fault end)
+        end
+        tm.invariant('c', function() return world:count('Nothing') end)"
+    );
+    let folder = Folder::with(&[("m/mod.yaml", "settings: {fault: ash}"), ("m/scripts/a.lua", &script)]);
+    for strict in ["", "--strict"] {
+        let report =
+            failed(&folder, &format!("smoke m --seeds 1 --sweep fault=ash,alder,beech,cedar {strict}"));
+        let groups = list(&report["failures"]).iter().map(|group| json!([group["kind"], group["count"]]));
+        assert_eq!(groups.collect::<Json>(), json!([["invariant", 2], ["invariant", 1], ["error", 1]]));
     }
 }
 

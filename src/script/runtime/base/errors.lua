@@ -54,6 +54,18 @@ function errors.site()
   return frame and { source = frame.source, line = frame.line }
 end
 
+---For a message handler: the Lua function that raised the error, or that had `errors.fail` raise it.
+---@return function?
+function errors.raiser()
+  for level = 3, 6 do
+    local info = getinfo(level, "Sf")
+    if not info or info.what ~= "C" and info.func ~= errors.fail then
+      return info and info.func
+    end
+  end
+  return nil
+end
+
 ---@param message string
 ---@param help string?
 function errors.fail(message, help)
