@@ -20,7 +20,7 @@ use super::session::Session;
 use super::terminal::Terminal;
 use super::transcript::Transcript;
 use super::watch::Watch;
-use super::{Outcome, interrupt, resume, summary};
+use super::{Outcome, bad_usage, interrupt, resume, summary};
 
 /// Run a mod, until its game ends, Ctrl-C or a number of ticks
 #[derive(Args)]
@@ -74,8 +74,8 @@ pub struct Run {
     /// Play the commands in a JSON Lines file; without --ticks, the run ends when they are used up
     #[arg(long, value_name = "FILE")]
     commands: Option<PathBuf>,
-    /// Write a file for `tidemill replay`
-    #[arg(long, value_name = "FILE", conflicts_with = "watch")]
+    /// Write a file for `tidemill replay`; not with --watch
+    #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Ticks between the recorded hashes [default: 1, and up to 1000 for a large real-time world]
     #[arg(long, value_name = "N", requires = "record")]
@@ -100,6 +100,12 @@ impl Run {
     }
 
     pub fn execute_with(self, limits: &LimitArgs, profiler: Option<&Reporter>) -> Outcome {
+        if self.watch && self.record.is_some() {
+            return Err(bad_usage(
+                "--record cannot be used with --watch: a replay plays one version of the mods, and holds no edits",
+                Some("record a run without --watch, or keep the edited run's history with --journal".into()),
+            ));
+        }
         self.check_files(profiler)?;
         let commands = self.commands.as_deref().map(CommandFile::load).transpose()?;
         let (sim, saved_clocks) = self.load(limits)?;

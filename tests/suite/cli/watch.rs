@@ -46,3 +46,10 @@ fn a_run_pauses_on_an_error_and_ends_as_if_there_had_been_none() {
     folder.ok("run m --ticks 6 --save plain.save");
     folder.ok("diff m/end.save plain.save");
 }
+
+#[test]
+fn a_watched_run_cannot_be_recorded() {
+    let folder = Folder::with(&[]);
+    folder.fails("run garden --ticks 1 --watch --record a.replay", 2, &["one version of the mods"]);
+    assert!(!folder.path("a.replay").exists());
+}
