@@ -1,6 +1,7 @@
 //! Between Lua's values and plain data.
 
 use std::ffi::{CStr, c_int};
+use std::rc::Rc;
 
 use mlua::{IntoLua, Lua, ffi};
 use rustc_hash::FxHashSet;
@@ -38,7 +39,11 @@ pub struct Reader {
     /// The tables read so far that must not be met again.
     exclusive: FxHashSet<usize>,
     is_exclusive: bool,
+    held: Held,
 }
+
+/// The addresses of the tables that scripts' locals and modules hold. The search for hidden state keeps them alive.
+pub type Held = Option<Rc<FxHashSet<usize>>>;
 
 const RAISE_LIMIT: &str = "if it is all needed, raise --memory-limit";
 
@@ -48,8 +53,8 @@ fn mistake(message: impl Into<String>, help: &str) -> Mismatch {
 }
 
 impl Reader {
-    pub fn new(budget: usize) -> Self {
-        Self { budget, ancestors: Vec::new(), exclusive: FxHashSet::default(), is_exclusive: false }
+    pub fn new(budget: usize, held: Held) -> Self {
+        Self { budget, ancestors: Vec::new(), exclusive: FxHashSet::default(), is_exclusive: false, held }
     }
 
     pub fn read(&mut self, lua: &Lua, value: &mlua::Value) -> Result<Value, Mismatch> {
@@ -57,8 +62,8 @@ impl Reader {
         self.with_pushed(lua, value, |reader, state| unsafe { reader.top(state) })
     }
 
-    /// Reads `table[index]` for each index. The tables of those marked exclusive may stand in one place only,
-    /// over all that this reader reads. The error comes with its position among `indexes`.
+    /// Reads `table[index]` for each index. The tables of those marked exclusive must be as a load would make
+    /// them: writable, and in no other place that this reader reads or a script holds. The error comes with its position among `indexes`.
     pub fn read_items(
         &mut self,
         lua: &Lua,
@@ -163,8 +168,8 @@ impl Reader {
             } else if self.ancestors.len() == MAX_DEPTH || ffi::lua_checkstack(state, 6) == 0 {
                 return Err(mistake(format!("tables are nested more than {MAX_DEPTH} deep"), ""));
             }
-            let was_exclusive = self.is_exclusive;
-            if ffi::lua_getmetatable(state, -1) != 0 {
+            let has_metatable = ffi::lua_getmetatable(state, -1) != 0;
+            if has_metatable {
                 // The read-only tables of `runtime/base/frozen.lua` have a pointer here. A script's only one is null.
                 push_field(state, c"seal");
                 if ffi::lua_touserdata(state, -1).is_null() || ffi::lua_islightuserdata(state, -1) == 0 {
@@ -175,18 +180,29 @@ impl Reader {
                 }
                 ffi::lua_pop(state, 1);
                 push_field(state, c"__index");
-                self.is_exclusive = false;
-            } else if self.is_exclusive && !self.exclusive.insert(address) {
-                let help = "a save would part them: put a copy in one place, or assign the whole field, which copies";
-                return Err(mistake("the same table also stands in another place", help));
+            }
+            if self.is_exclusive {
+                self.claim(address, has_metatable)?;
             }
             self.ancestors.push(address);
             let entries = self.entries(state)?;
             self.ancestors.pop();
-            self.is_exclusive = was_exclusive;
             ffi::lua_settop(state, base);
             Ok(Value::table(entries))
         }
+    }
+
+    fn claim(&mut self, address: usize, is_read_only: bool) -> Result<(), Mismatch> {
+        let message = if is_read_only {
+            "the table is a read-only one of config, tm.settings or tm.templates, and a load would make it writable"
+        } else if self.held.as_ref().is_some_and(|held| held.contains(&address)) {
+            "a script's local or module holds the same table, and a load would part them"
+        } else if !self.exclusive.insert(address) {
+            "the same table also stands in another place, and a load would part them"
+        } else {
+            return Ok(());
+        };
+        Err(mistake(message, "store a copy, as in table.insert(list, tm.copy(item))"))
     }
 
     /// Nested tables are read in key order, so that of several mistakes the same one is found in every process.

@@ -98,6 +98,10 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
             .err()
             .map(|problem| problem.text())
     })?;
+    host.define("note_held", |kernel, _, tables: Table| {
+        let addresses = tables.sequence_values::<Table>().flatten().map(|table| table.to_pointer().addr());
+        kernel.held.replace(Some(Rc::new(addresses.collect())));
+    })?;
     host.define("check_fields", |kernel, lua, exposed: Table| {
         let fields =
             exposed.pairs::<u32, [f64; 3]>().filter_map(Result::ok).map(|(_, [id, entity, cell])| {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use mlua::{Function, IntoLuaMulti, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::convert::Reader;
+use super::convert::{Held, Reader};
 use super::profile::Profiler;
 use super::reports::Report;
 use super::watchdog::{Halt, Watchdog};
@@ -35,6 +35,7 @@ pub struct Kernel {
     pub overrides: RefCell<FxHashMap<Handle, Value>>,
     /// The components' own texts for the journal.
     pub log_texts: RefCell<FxHashMap<ComponentId, Vec<Piece>>>,
+    pub held: RefCell<Held>,
     /// Why the last change was refused.
     pub refusal: Cell<Option<Refusal>>,
     pub output: RefCell<Output>,
@@ -79,7 +80,7 @@ impl Kernel {
     }
 
     pub fn reader(&self) -> Reader {
-        Reader::new(self.limits.memory.unwrap_or(usize::MAX))
+        Reader::new(self.limits.memory.unwrap_or(usize::MAX), self.held.borrow().clone())
     }
 
     /// Calls an entry of `runtime/main.lua` under the limits.

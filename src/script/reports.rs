@@ -57,7 +57,7 @@ pub struct Report {
 
 impl Report {
     pub fn read(lua: &Lua, report: &mlua::Value) -> Self {
-        let details = Reader::new(usize::MAX).read(lua, report).unwrap_or_default();
+        let details = Reader::new(usize::MAX, None).read(lua, report).unwrap_or_default();
         Self { message: text_of(details.field("message")).unwrap_or_default(), details, halt: None }
     }
 

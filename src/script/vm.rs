@@ -81,6 +81,7 @@ impl Vm {
             runtime: OnceCell::new(),
             overrides: RefCell::default(),
             log_texts: RefCell::default(),
+            held: RefCell::default(),
             refusal: Cell::new(None),
             output: RefCell::new(Box::new(|line| drop(writeln!(std::io::stdout(), "{line}")))),
             meter: RefCell::default(),

@@ -163,12 +163,16 @@ fn bad_contents_are_found_by_a_hash_and_traced_to_their_system_under_strict() {
         ("bag.items[3] = 1", "hole at position 1"),
         ("bag.notes.a = {} bag.notes.a.b = bag.notes", "Bag.notes.a.b: the table contains itself"),
         ("bag.notes.a = bag.items", "also stands in another place"),
+        ("table.insert(bag.spots, bag.home)", "Bag.spots[1]: the table is a read-only one"),
+        ("bag.notes.a = { tm.settings }", "Bag.notes.a[1]: the table is a read-only one"),
+        ("bag.spots[1] = SPOTS[1]", "Bag.spots[1]: a script's local or module holds the same table"),
         ("bag.spots[1] = {}", "missing field `x`"),
     ];
     for (edit, message) in cases {
         let script = format!(
-            "tm.component('Bag', {{ state = {{ items = tm.list(tm.int()), notes = tm.any {{ default = {{}} }},
-               spots = tm.list(tm.record {{ x = 0 }}) }} }})
+            "local SPOTS = {{ {{ x = 1 }} }}
+             tm.component('Bag', {{ state = {{ items = tm.list(tm.int()), notes = tm.any {{ default = {{}} }},
+               spots = tm.list(tm.record {{ x = 0 }}) }}, config = {{ home = tm.record {{ x = 0 }} }} }})
              tm.system('pack', {{ query = {{ 'Bag' }}, each = function(bag) {edit} end }})
              tm.setup(function() world:spawn(nil, {{ Bag = true }}) end)"
         );

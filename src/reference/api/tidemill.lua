@@ -15,6 +15,12 @@ local tm = {}
 ---@return integer
 function tm.ticks(seconds) end
 
+---Copies plain data all the way down. The copy of a read-only table is writable.
+---@generic T
+---@param value T
+---@return T
+function tm.copy(value) end
+
 ---Makes a table that may change during play, for a cache. It is not saved, so it must never change a result.
 ---@return table
 function tm.scratch() end

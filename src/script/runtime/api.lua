@@ -109,11 +109,24 @@ function tm.ticks(seconds)
   return (rest > 0.5 or rest == 0.5 and whole % 2 == 1) and whole + 1 or whole
 end
 
+---@param root string What an error calls the value.
+---@param value any
+---@return any
+local function copy_of(root, value)
+  local copy = checks.copy_any(value, 0)
+  if copy == checks.BAD then
+    checks.reject(root, { kind = "any" }, value)
+  end
+  return copy
+end
+
+function tm.copy(value)
+  return (copy_of("tm.copy: value", value))
+end
+
 function tm.log(name, data)
   errors.expect(type(name) == "string", "the name for tm.log", "text", name)
-  if checks.copy_any(data, 0) == checks.BAD then
-    checks.reject("tm.log: data", { kind = "any" }, data)
-  end
+  copy_of("tm.log: data", data)
   journal.log(name, data, running.now.entity)
 end
 

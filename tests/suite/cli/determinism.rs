@@ -39,6 +39,29 @@ fn the_first_key_from_pairs_is_the_same_in_every_process() {
 }
 
 #[test]
+fn config_in_a_state_list_is_refused_and_its_copy_plays_alike_across_a_save() {
+    let game = |item: &str| {
+        folder_with(&format!(
+            "local steps = tm.list(tm.record {{ left = tm.list(0) }}, {{ default = {{ {{ left = {{ 9 }} }} }} }})
+             tm.resource('Oven', {{ config = {{ recipe = steps }}, state = {{ jobs = steps }} }})
+             tm.system('bake', {{ pre = function()
+               local oven = world:resource('Oven')
+               for _, job in ipairs(oven.jobs) do pcall(table.insert, job.left, oven.recipe[1].left[1]) end
+               table.insert(oven.jobs, {item})
+             end }})"
+        ))
+    };
+    let shared = game("oven.recipe[1]");
+    for arguments in ["", "--save a.save"] {
+        shared.fails(&format!("run m --ticks 1 {arguments}"), 1, &["Oven.jobs[2]", "read-only", "tm.copy"]);
+    }
+    let copied = game("tm.copy(oven.recipe[1])");
+    copied.ok("run m --ticks 2 --save a.save");
+    assert_eq!(copied.json("run m --ticks 2 --load a.save")["hash"], copied.json("run m --ticks 4")["hash"]);
+    game("tm.copy { print }").fails("run m --ticks 1", 1, &["tm.copy: value[1]: expected plain data"]);
+}
+
+#[test]
 fn stored_texts_do_not_depend_on_the_folder() {
     let script = "tm.resource('Notes', { state = { texts = tm.list(tm.text()) } })
          tm.setup(function()

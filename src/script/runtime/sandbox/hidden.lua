@@ -3,6 +3,7 @@
 local coroutines = require "coroutines"
 local errors = require "errors"
 local frozen = require "frozen"
+local host = require "host"
 local modules = require "modules"
 local running = require "running"
 local scratch = require "scratch"
@@ -87,7 +88,7 @@ end
 
 ---Notes the present value of every local that the scripts' functions can reach.
 function hidden.remember()
-  local queue, seen, watched_locals = {}, {}, {}
+  local queue, seen, watched_locals, watched_tables = {}, {}, {}, {}
   local function reach(value, route, step)
     value = coroutines.wrapped[value] or value
     local kind = type(value)
@@ -119,6 +120,7 @@ function hidden.remember()
   function visit.table(t, route)
     if not is_scratch[t] and not frozen.guts(t) then
       watch(route, table_sentinel(t))
+      watched_tables[#watched_tables + 1] = t
       reach(debug.getmetatable(t), route)
       for key, value in next, t do
         reach(key, route)
@@ -155,6 +157,7 @@ function hidden.remember()
   end
   flood()
   scratch.remember(seen)
+  host.note_held(watched_tables)
 end
 
 ---@return kernel.Route[]
