@@ -77,6 +77,8 @@ pub enum Refusal {
     Flood,
     #[error("the world outgrew the memory limit")]
     Memory,
+    #[error("the time limit stopped the search")]
+    Interrupted,
 }
 
 pub struct State {

@@ -31,6 +31,8 @@ fn the_time_limit_stops_every_kind_of_endless_loop() {
         "local found = ('a'):rep(60):find(('a-'):rep(30) .. 'b')",
         "table.sort({ 1, 2 }, function() while true do end end)",
         "while true do world:try(world.count, world) end",
+        "world:add_grid('g', 900, 900, 9) world:set_cost('g', 0, 0, 1) \
+         while true do pcall(world.path, world, 'g', 0, 0, 899, 899) end",
     ];
     for body in loops {
         let game = in_system(body);

@@ -43,6 +43,7 @@ functions! { kernel, state;
     ) -> f64 {
         let (start, goal) = (Area::cell_at([x0, y0]), Area::new([x1, y1], [width, height]));
         let trip = Trip { start, goal, diagonal, adjacent, max_cost };
-        kernel.settle(state.path(name.bytes(len), &trip)).map_or(-2.0, |cost| cost.unwrap_or(-1.0))
+        let outcome = state.path(name.bytes(len), &trip, &|| kernel.watchdog.halted().is_some());
+        kernel.settle(outcome).map_or(-2.0, |cost| cost.unwrap_or(-1.0))
     }
 }

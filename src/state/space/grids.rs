@@ -62,24 +62,31 @@ impl Terrain {
         }
     }
 
-    fn path(&mut self, search: &mut Search, trip: &Trip, cells: &mut Vec<f64>) -> Option<f64> {
+    fn path(
+        &mut self,
+        search: &mut Search,
+        trip: &Trip,
+        cells: &mut Vec<f64>,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<Option<f64>, Refusal> {
         let Self { grid, census, regions } = self;
-        let start = index_of(grid, trip.start)?;
+        let Some(start) = index_of(grid, trip.start) else { return Ok(None) };
         if trip.is_over() {
-            return Some(0.0);
+            return Ok(Some(0.0));
         } else if regions.rule_out(grid, trip.start, trip.ends(grid)) {
-            return None;
+            return Ok(None);
         }
-        let cheapest = (1..census.len()).find(|&cost| census[cost] > 0)?;
-        match search.run(grid, cheapest as u64, trip, start) {
+        let Some(cheapest) = (1..census.len()).find(|&cost| census[cost] > 0) else { return Ok(None) };
+        match search.run(grid, cheapest as u64, trip, start, must_stop) {
             Outcome::Found(end) => {
-                Some(search.retrace(grid, start, end, cells)).filter(|cost| *cost <= trip.max_cost)
+                Ok(Some(search.retrace(grid, start, end, cells)).filter(|cost| *cost <= trip.max_cost))
             }
-            Outcome::TooDear => None,
+            Outcome::TooDear => Ok(None),
             Outcome::CutOff(visited) => {
                 regions.note_waste(grid, visited);
-                None
+                Ok(None)
             }
+            Outcome::Interrupted => Err(Refusal::Interrupted),
         }
     }
 }
@@ -190,9 +197,14 @@ impl State {
     }
 
     /// The cost of the cheapest path, with the x and y of its cells as the answer.
-    pub fn path(&mut self, name: &[u8], trip: &Trip) -> Result<Option<f64>, Refusal> {
+    pub fn path(
+        &mut self,
+        name: &[u8],
+        trip: &Trip,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<Option<f64>, Refusal> {
         let at = self.grids.find(name)?;
         self.answer.clear();
-        Ok(self.grids.by_name[at].path(&mut self.grids.search, trip, &mut self.answer))
+        self.grids.by_name[at].path(&mut self.grids.search, trip, &mut self.answer, must_stop)
     }
 }

@@ -14,6 +14,9 @@ const DIAGONAL: u64 = 665_857;
 /// The straight steps, then for each of those the diagonal between it and the next.
 const STEPS: [[i64; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
+/// A search of a large grid takes seconds, so it asks whether to go on after this many cells.
+const CELLS_PER_POLL: usize = 4096;
+
 /// What a script asks of a path.
 pub struct Trip {
     pub start: [i64; 2],
@@ -55,6 +58,7 @@ pub enum Outcome {
     TooDear,
     /// There is no path at any cost, which took this many cells to find out.
     CutOff(usize),
+    Interrupted,
 }
 
 /// The memory of a search. It is kept and never wiped, so that a search costs only what it visits.
@@ -92,7 +96,14 @@ impl Search {
     }
 
     /// `cheapest` is the lowest cost of any open cell.
-    pub fn run(&mut self, grid: &Grid, cheapest: u64, trip: &Trip, start: usize) -> Outcome {
+    pub fn run(
+        &mut self,
+        grid: &Grid,
+        cheapest: u64,
+        trip: &Trip,
+        start: usize,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Outcome {
         self.begin(grid.costs.len());
         // A little generous, as the caller checks the exact total.
         let budget = (trip.max_cost * STRAIGHT as f64 * (1.0 + 1e-9)) as u64;
@@ -107,6 +118,9 @@ impl Search {
                 continue;
             }
             visited += 1;
+            if visited % CELLS_PER_POLL == 0 && must_stop() {
+                return Outcome::Interrupted;
+            }
             let [x, y] = cell_of(grid, at);
             let mut is_open = [false; 8];
             for (step, [dx, dy]) in STEPS.into_iter().enumerate() {
@@ -157,5 +171,20 @@ impl Search {
         }
         cells.reverse();
         straight + diagonal * SQRT_2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_search_can_be_stopped_and_spoils_no_later_one() {
+        let grid = Grid { width: 100, height: 100, costs: vec![9; 10_000] };
+        let goal = Area::new([99.0; 2], [1.0; 2]);
+        let trip = Trip { start: [0; 2], goal, diagonal: true, adjacent: false, max_cost: f64::INFINITY };
+        let mut search = Search::default();
+        assert!(matches!(search.run(&grid, 1, &trip, 0, &|| true), Outcome::Interrupted));
+        assert!(matches!(search.run(&grid, 1, &trip, 0, &|| false), Outcome::Found(9_999)));
     }
 }
