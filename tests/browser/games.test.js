@@ -99,3 +99,12 @@ test("garden: crops ripen", async (t) => {
   await press("Start");
   await sees("#panel", "Ripe10");
 });
+
+test("of more areas than the limit, the last can be clicked", async (t) => {
+  const { page, sees } = await play(t, "tests/browser/mods/board");
+  await sees("#panel", "Chosen: none");
+  const labels = await page.locator("#areas button").evaluateAll((all) => all.map((one) => one.ariaLabel));
+  assert.deepEqual([labels.length, labels[0], labels.at(-1)], [2000, "Cell 501", "Cell 2500"]);
+  await page.locator('#areas [aria-label="Cell 501"]').click();
+  await sees("#panel", "Chosen: 501");
+});
