@@ -6,7 +6,7 @@ use super::files::{Language, MANIFEST, RawFile};
 use super::locate::Location;
 use super::manifest::Manifest;
 use super::{Diagnostic, Diagnostics, Mod, Script, SourceFile};
-use crate::schema::stable_order;
+use crate::schema::{cycle_text, stable_order};
 
 pub struct Found {
     location: Location,
@@ -150,11 +150,13 @@ fn cycle(waiting: &[Found]) -> Diagnostic {
     let position = |name: &String| waiting.iter().position(|other| other.content.name == *name);
     let edges = (waiting.iter().enumerate())
         .flat_map(|(at, f)| f.content.depends.iter().filter_map(position).map(move |first| (first, at)));
-    let cycle = stable_order(waiting.len(), edges).err().unwrap_or_default();
-    let names: Vec<_> = cycle.iter().chain(cycle.first()).map(|&at| &*waiting[at].content.name).collect();
-    let link =
-        cycle.first().and_then(|&at| waiting[at].manifest.depends.iter().find(|(name, _)| name == names[1]));
-    Diagnostic::new(format!("mods depend on each other in a cycle: {}", names.join(" -> ")))
+    let cycle = stable_order(waiting.len(), edges).1.into_iter().next().unwrap_or_default();
+    let names = cycle.iter().map(|&at| &waiting[at].content.name);
+    let second = names.clone().cycle().nth(1);
+    let link = cycle
+        .first()
+        .and_then(|&at| waiting[at].manifest.depends.iter().find(|(name, _)| Some(name) == second));
+    Diagnostic::new(format!("mods depend on each other in a cycle: {}", cycle_text(names)))
         .at(link.map(|(_, place)| place.clone()))
         .help("take one of them out of `depends`".to_owned())
 }

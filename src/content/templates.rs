@@ -6,11 +6,10 @@ use super::layers::Merged;
 use super::node::{Node, Tag};
 use super::resolver::Resolver;
 use super::{Diagnostic, Template};
-use crate::schema::Kind;
+use crate::schema::{Kind, cycle_text};
 
 /// The most ancestors that a template with several parents may have, since they are all laid anew.
 const MAX_MIXED_ANCESTORS: usize = 256;
-const MOST_NAMED_IN_CYCLE: usize = 10;
 
 #[derive(Default)]
 struct Lineage<'a> {
@@ -139,9 +138,8 @@ fn parents_first(resolver: &mut Resolver<'_>, lineages: &mut [Lineage<'_>]) -> V
 fn cycle(resolver: &Resolver<'_>, members: &[(usize, usize)], link: &Node) -> Diagnostic {
     let name =
         |&(at, _): &(usize, usize)| resolver.documents.templates.get_index(at).map(|(id, _)| id.label());
-    let mut names: Vec<_> = members.iter().take(MOST_NAMED_IN_CYCLE).filter_map(name).collect();
-    names.extend((members.len() > MOST_NAMED_IN_CYCLE).then(|| "...".into()));
-    link.error(format!("templates extend each other in a cycle: {} -> {}", names.join(" -> "), names[0]))
+    let names = cycle_text(members.iter().filter_map(name));
+    link.error(format!("templates extend each other in a cycle: {names}"))
         .help("take one of them out of `extends`".to_owned())
 }
 

@@ -3,6 +3,7 @@
 mod component;
 mod conform;
 mod entity;
+mod order;
 mod registry;
 mod suggest;
 mod types;
@@ -11,7 +12,8 @@ mod value;
 pub use component::{ComponentId, ComponentSchema};
 pub use conform::{Context, Fill, Mismatch, Path, conform};
 pub use entity::EntityId;
-pub use registry::{Registry, RegistryError, stable_order};
+pub use order::{cycle_text, stable_order};
+pub use registry::{Registry, RegistryError};
 pub use suggest::{did_you_mean, suggest};
 pub use types::{Field, Kind, Range, Type};
 pub use value::{MAX_DEPTH, MAX_INTEGER, Value};

@@ -1,11 +1,13 @@
 //! The frozen set of components and properties, and the rules for which components go together.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ComponentId, ComponentSchema, Field, Type, suggest};
+use super::{ComponentId, ComponentSchema, Field, Type, cycle_text, stable_order, suggest};
+
+/// "Did you mean" compares every name, so past this many errors they come without it rather than slowly.
+const MOST_SUGGESTIONS: usize = 100;
 
 /// Every declared component, requirements first, and every declared template property.
 #[derive(Debug, Default)]
@@ -37,31 +39,35 @@ impl Registry {
     /// legion's own limit.
     pub const MAX_PER_ENTITY: usize = 128;
 
-    /// Orders `schemas`, whose names are distinct and whose `extends` are known and free of cycles.
-    pub fn new(schemas: Vec<ComponentSchema>, properties: Vec<Field>) -> Result<Self, Vec<RegistryError>> {
-        let declared = Self::unordered(schemas, properties)?;
+    /// Orders `schemas`, whose names are distinct and whose `extends` are known and free of cycles. The registry
+    /// can be used in spite of errors, to find further ones.
+    pub fn new(schemas: Vec<ComponentSchema>, properties: Vec<Field>) -> (Self, Vec<RegistryError>) {
+        let (declared, mut errors) = Self::unordered(schemas, properties);
+        let mut variants = vec![Vec::new(); declared.entries.len()];
+        for (at, entry) in declared.entries.iter().enumerate() {
+            entry.lineage.iter().for_each(|base| variants[base.index()].push(at));
+        }
         // A requirement may be met by any variant, so all of them go first.
         let edges = declared.ids().flat_map(|id| {
-            let needed = declared.requires(id).iter().flat_map(|&base| declared.variants(base));
-            needed.map(move |first| (first.index(), id.index()))
+            let needed = declared.requires(id).iter().flat_map(|base| &variants[base.index()]);
+            needed.map(move |&first| (first, id.index()))
         });
-        let order = stable_order(declared.entries.len(), edges).map_err(|cycle| {
-            let names: Vec<_> = cycle.iter().map(|&at| &*declared.entries[at].schema.name).collect();
-            vec![RegistryError {
-                component: names[0].into(),
-                message: format!(
-                    "components require each other in a cycle: {} -> {}",
-                    names.join(" -> "),
-                    names[0]
-                ),
-                help: Some("take one of them out of `requires`".into()),
-            }]
-        })?;
+        let (order, cycles) = stable_order(declared.entries.len(), edges);
+        let name = |at: usize| &declared.entries[at].schema.name;
+        errors.extend(cycles.iter().map(|cycle| RegistryError {
+            component: name(cycle[0]).clone(),
+            message: format!(
+                "components require each other in a cycle: {}",
+                cycle_text(cycle.iter().map(|&at| name(at)))
+            ),
+            help: Some("take one of them out of `requires`".into()),
+        }));
         let schemas = order.into_iter().map(|at| declared.entries[at].schema.clone()).collect();
-        Self::unordered(schemas, declared.properties)
+        (Self::unordered(schemas, declared.properties).0, errors)
     }
 
-    fn unordered(schemas: Vec<ComponentSchema>, properties: Vec<Field>) -> Result<Self, Vec<RegistryError>> {
+    /// Takes unknown components out of `requires`.
+    fn unordered(schemas: Vec<ComponentSchema>, properties: Vec<Field>) -> (Self, Vec<RegistryError>) {
         let by_name: FxHashMap<_, _> =
             schemas.iter().map(|s| s.name.clone()).zip((0..).map(ComponentId)).collect();
         let parent = |id: &ComponentId| by_name.get(schemas[id.index()].extends.as_ref()?).copied();
@@ -75,14 +81,20 @@ impl Registry {
                     None => errors.push(RegistryError {
                         component: schema.name.clone(),
                         message: format!("`{}` requires the unknown component `{name}`", schema.name),
-                        help: suggest(name, schemas.iter().filter(|s| !s.is_resource).map(|s| &s.name)),
+                        help: (errors.len() < MOST_SUGGESTIONS)
+                            .then(|| {
+                                suggest(name, schemas.iter().filter(|s| !s.is_resource).map(|s| &s.name))
+                            })
+                            .flatten(),
                     }),
                 }
             }
             let lineage = std::iter::successors(Some(by_name[&schema.name]), parent).collect();
-            entries.push(Entry { schema: schema.clone(), fields: schema.fields_type(), lineage, requires });
+            let known = requires.iter().map(|id: &ComponentId| schemas[id.index()].name.clone()).collect();
+            let schema = ComponentSchema { requires: known, ..schema.clone() };
+            entries.push(Entry { fields: schema.fields_type(), schema, lineage, requires });
         }
-        if errors.is_empty() { Ok(Self { entries, by_name, properties }) } else { Err(errors) }
+        (Self { entries, by_name, properties }, errors)
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = ComponentId> + use<> {
@@ -169,37 +181,4 @@ impl Registry {
         }
         found
     }
-}
-
-/// Orders `0..count` so that each edge's first item precedes its second. Items keep their own order, but for
-/// those pulled forward to precede an earlier one. The error is a cycle, each item waiting for the next.
-pub fn stable_order(
-    count: usize,
-    edges: impl IntoIterator<Item = (usize, usize)>,
-) -> Result<Vec<usize>, Vec<usize>> {
-    let mut waits_for = vec![BTreeSet::new(); count];
-    for (first, second) in edges {
-        waits_for[second].insert(first);
-    }
-    let mut order = Vec::with_capacity(count);
-    let mut entered = vec![false; count];
-    let mut placed = vec![false; count];
-    for start in 0..count {
-        let mut path = if placed[start] { Vec::new() } else { vec![start] };
-        while let Some(&item) = path.last() {
-            entered[item] = true;
-            match waits_for[item].pop_first() {
-                Some(first) if placed[first] => {}
-                Some(first) if entered[first] => {
-                    return Err(path.into_iter().skip_while(|&other| other != first).collect());
-                }
-                Some(first) => path.push(first),
-                None => {
-                    placed[item] = true;
-                    order.extend(path.pop());
-                }
-            }
-        }
-    }
-    Ok(order)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reports::{Sources, mismatch_diagnostic, text_of};
 use crate::content::{Diagnostic, Diagnostics};
@@ -72,7 +73,7 @@ fn kind_complaint(kind: &Kind) -> Option<&'static str> {
         Kind::Enum(values) if values.is_empty() || !values.iter().all(is_key) => {
             Some("tm.enum takes a list of one or more texts or integers")
         }
-        Kind::Enum(values) if values.iter().collect::<rustc_hash::FxHashSet<_>>().len() < values.len() => {
+        Kind::Enum(values) if values.iter().collect::<FxHashSet<_>>().len() < values.len() => {
             Some("tm.enum lists a value twice")
         }
         Kind::Map(key, _)
@@ -115,20 +116,19 @@ fn read_component(
     }
 }
 
-/// Freezes what `entries.describe` returned. Smaller mistakes go to `errors` and leave a registry that can be used.
+/// Freezes what `entries.describe` returned. Mistakes go to `errors` and leave a registry that can be used.
 pub fn freeze(
     described: &Value,
     templates: Templates<'_>,
     sources: &Sources,
     errors: &mut Diagnostics,
-) -> Result<Registry, Diagnostic> {
+) -> Registry {
     let components = described.field("components").items();
-    let site_of = |name: &str| {
-        let component = components.iter().find(|component| *name_of(component.field("name")) == *name);
-        component.map_or(&Value::Nil, |component| component.field("site"))
-    };
+    let sites: FxHashMap<_, _> =
+        components.iter().map(|c| (name_of(c.field("name")), c.field("site"))).collect();
+    let site_of = |name: &str| sites.get(name).copied().unwrap_or(&Value::Nil);
     let mut mistakes = Vec::new();
-    let mut schemas: Vec<_> =
+    let schemas: Vec<_> =
         components.iter().map(|component| read_component(component, templates, &mut mistakes)).collect();
     let mut properties = Vec::new();
     for property in described.field("properties").items() {
@@ -151,24 +151,11 @@ pub fn freeze(
                 .help("nothing gives a resource data, so its fields need defaults".to_owned())
         }));
     }
-    let is_large =
-        |schema: &&ComponentSchema| schema.config.len().max(schema.state.len()) > ComponentSchema::MAX_FIELDS;
-    if let Some(large) = schemas.iter().find(is_large) {
-        let message = format!("`{}` has more than {} fields", large.name, ComponentSchema::MAX_FIELDS);
-        let help = "group some in a tm.record, or split the component".to_owned();
-        return Err(Diagnostic::new(message).at(sources.line(site_of(&large.name))).help(help));
-    }
-    loop {
-        match Registry::new(schemas.clone(), properties.clone()) {
-            Ok(registry) => return Ok(registry),
-            Err(found) => found.into_iter().for_each(|error| {
-                let place = sources.word(site_of(&error.component), "requires");
-                errors.push(Diagnostic::new(error.message).at(place).help(error.help));
-                schemas
-                    .iter_mut()
-                    .filter(|schema| schema.name == error.component)
-                    .for_each(|s| s.requires.clear());
-            }),
-        }
-    }
+    let (registry, found) = Registry::new(schemas, properties);
+    errors.extend(found.into_iter().map(|error| {
+        Diagnostic::new(error.message)
+            .at(sources.word(site_of(&error.component), "requires"))
+            .help(error.help)
+    }));
+    registry
 }

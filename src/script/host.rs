@@ -13,7 +13,9 @@ use super::watchdog::Halt;
 use super::{Setup, ffi};
 use crate::content::ModSet;
 use crate::journal::Event;
-use crate::schema::{ComponentId, EntityId, Fill, Kind, MAX_DEPTH, Registry, Type, conform, suggest};
+use crate::schema::{
+    ComponentId, ComponentSchema, EntityId, Fill, Kind, MAX_DEPTH, Registry, Type, conform, suggest,
+};
 
 struct Module<'a> {
     lua: &'a Lua,
@@ -59,6 +61,8 @@ pub fn module(lua: &Lua, kernel: &Rc<Kernel>, mods: &ModSet, setup: &Setup) -> m
     host.table.set("null", mlua::Value::NULL)?;
     host.table.set("max_depth", MAX_DEPTH)?;
     host.table.set("max_components", Registry::MAX_COMPONENTS)?;
+    host.table.set("max_fields", ComponentSchema::MAX_FIELDS)?;
+    host.table.set("max_per_entity", Registry::MAX_PER_ENTITY)?;
     host.table.set("max_entities", EntityId::MAX_SLOT)?;
     host.table.set("strict", setup.strict)?;
     host.table.set("jit", setup.jit)?;

@@ -62,7 +62,7 @@ impl Vm {
         let described = self.read_declarations()?;
         let templates = yaml.template_ids().map(|ids| self.kernel.template_ids.get_or_init(|| ids));
         let mut type_errors = Diagnostics::default();
-        let registry = Rc::new(freeze(&described, templates, &self.sources, &mut type_errors)?);
+        let registry = Rc::new(freeze(&described, templates, &self.sources, &mut type_errors));
         let migrating =
             described.field("components").items().iter().filter(|c| *c.field("migrates") == true.into());
         self.migrating = migrating.filter_map(|component| text_of(component.field("name"))).collect();

@@ -10,7 +10,10 @@ pub fn schedule(
     after: &[(usize, usize)],
 ) -> Result<Vec<usize>, Vec<usize>> {
     let edges = || before.iter().copied().chain(after.iter().map(|&(late, early)| (early, late)));
-    let valid = stable_order(count, edges())?;
+    let (valid, cycles) = stable_order(count, edges());
+    if let Some(cycle) = cycles.into_iter().next() {
+        return Err(cycle);
+    }
     let mut ranks: Vec<usize> = (0..count).collect();
     for &system in &valid {
         let named = after.iter().filter(|(late, _)| *late == system);
@@ -20,6 +23,7 @@ pub fn schedule(
     wanted.sort_by_key(|&system| (ranks[system], ranks[system] != system));
     let mut positions = vec![0; count];
     wanted.iter().enumerate().for_each(|(position, &system)| positions[system] = position);
-    let order = stable_order(count, edges().map(|(first, second)| (positions[first], positions[second])))?;
+    let (order, _) =
+        stable_order(count, edges().map(|(first, second)| (positions[first], positions[second])));
     Ok(order.into_iter().map(|position| wanted[position]).collect())
 }

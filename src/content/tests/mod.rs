@@ -45,7 +45,9 @@ fn registry() -> Registry {
         ComponentSchema { constructed_from: Some(Kind::Any.into()), ..component("Free", Vec::new()) },
     ];
     let properties = vec![field("habitat", Kind::Text), field("size", with_default(Kind::Any, 1.0.into()))];
-    Registry::new(schemas, properties).unwrap()
+    let (registry, errors) = Registry::new(schemas, properties);
+    assert!(errors.is_empty(), "{errors:?}");
+    registry
 }
 
 fn write(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {

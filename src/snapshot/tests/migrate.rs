@@ -37,7 +37,7 @@ impl Content {
     ) -> Result<(Cow<'a, Snapshot>, Vec<String>), Diagnostics> {
         let mut schemas = self.schemas.clone();
         schemas.iter_mut().for_each(|schema| schema.state.sort_by(|a, b| a.name.cmp(&b.name)));
-        let registry = &Registry::new(schemas, Vec::new()).unwrap();
+        let registry = &Registry::new(schemas, Vec::new()).0;
         let file = SourceFile::new("", "", "");
         let place = Place { file, span: 0..0 };
         let mut catalog = Catalog::default();

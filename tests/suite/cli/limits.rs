@@ -44,3 +44,35 @@ fn values_past_a_limit_name_it() {
         Folder::with(&[("m/scripts/a.lua", &script)]).fails("run m --ticks 1", 1, &[words]);
     }
 }
+
+#[test]
+fn declarations_far_past_a_limit_name_it() {
+    let many = "local tm, fields, names = require 'tidemill', {}, {}
+        for n = 1, 100000 do fields['f' .. n], names[n] = 0, 'N' .. n end\n";
+    let inheriting = "local few = {} for n = 1, 255 do few['f' .. n] = false end
+        tm.component('A', { config = few }) tm.component('B', { extends = 'A', config = { f1 = false } })
+        tm.component('C', { extends = 'B', config = { more = 1 } })";
+    for (code, words) in [
+        ("tm.component('A', { state = fields })", ["`A` has more than 255 fields", "a.lua:3:"]),
+        (inheriting, ["`C` has more than 255 fields", "a.lua:5:"]),
+        ("tm.component('A', { input = fields, construct = print })", ["at most 10000", "a.lua:3:"]),
+        ("tm.command('a', { args = fields })", ["at most 10000", "a.lua:3:"]),
+        ("tm.component('A', { requires = names })", ["at most 128", "a.lua:3:"]),
+        ("tm.system('a', { after = names })", ["more mistakes than these 1000", "`N1000`"]),
+    ] {
+        Folder::with(&[("m/scripts/a.lua", &format!("{many}{code}"))]).fails("check m", 1, &words);
+    }
+}
+
+#[test]
+fn each_of_many_cycles_is_reported_once() {
+    let script = "local tm = require 'tidemill'
+        for n = 1, 500 do
+          tm.component('A' .. n, { requires = { 'B' .. n, 'A1' } })
+          tm.component('B' .. n, { requires = { 'A' .. n, 'B1' } })
+        end
+        for n = 1, 50 do tm.component('C' .. n, { requires = 'C' .. n % 50 + 1 }) end";
+    let words = ["A1 -> A1", "A500 -> B500 -> A500", "C9 -> C10 -> ... -> C1\n"];
+    let errors = Folder::with(&[("m/scripts/a.lua", script)]).fails("check m", 1, &words);
+    assert_eq!(errors.matches("in a cycle").count(), 502);
+}

@@ -4,6 +4,9 @@ local host = require "host"
 
 local getinfo, sub = debug.getinfo, string.sub
 
+-- A loop can make any number of mistakes, and "did you mean" compares every name for each.
+local MOST_PROBLEMS, MOST_SUGGESTIONS = 1000, 100
+
 ---@class kernel.Site
 ---@field source string A file's name.
 ---@field line integer
@@ -80,7 +83,12 @@ end
 function errors.report(site, message, details)
   local problem = details or {} --[[@as table]]
   problem.site, problem.message = site, message
-  errors.problems[#errors.problems + 1] = problem
+  if #errors.problems < MOST_PROBLEMS then
+    errors.problems[#errors.problems + 1] = problem
+  else
+    errors.problems[MOST_PROBLEMS + 1] =
+      { message = ("the declarations have more mistakes than these %d"):format(MOST_PROBLEMS) }
+  end
 end
 
 ---"Did you mean" among the keys of `known`.
@@ -88,6 +96,9 @@ end
 ---@param known table
 ---@return string?
 function errors.suggest(wrong, known)
+  if #errors.problems >= MOST_SUGGESTIONS then
+    return nil
+  end
   local names = {}
   for name in next, known do
     names[#names + 1] = (type(name) == "string" or type(name) == "number") and tostring(name) or nil

@@ -2,11 +2,12 @@
 
 local declarations = require "declarations"
 local errors = require "errors"
+local host = require "host"
 local order = require "order"
 local running = require "running"
 local types = require "types"
 
-local MOST_BASES = 16
+local MOST_BASES, MOST_FIELDS, MOST_REQUIRED = 16, host.max_fields, host.max_per_entity
 
 ---@class kernel.Component
 ---@field name string
@@ -68,6 +69,26 @@ local function overlay(inherited, own)
   return own
 end
 
+---No row can hold too many fields, so that ends the loading.
+---@param declaration kernel.Declaration
+---@param own table<string, any>
+---@param inherited table<string, kernel.Type>?
+---@return table<string, kernel.Type>
+local function all_fields(declaration, own, inherited)
+  local count = types.count_fields(own)
+  for name in next, inherited or {} do
+    count = count + (own[name] == nil and 1 or 0)
+  end
+  if count > MOST_FIELDS then
+    running.task = { site = declaration.site }
+    errors.fail(
+      ("`%s` has more than %d fields"):format(declaration.name, MOST_FIELDS),
+      "group some in a tm.record, or split the component"
+    )
+  end
+  return (overlay(inherited, types.resolve_fields(own, declaration.site)))
+end
+
 ---@param component kernel.Component
 local function check_names(component)
   local owners = { entity = "the owner's id" }
@@ -109,6 +130,14 @@ local function build(declaration, parent)
   if input and not types.is_type(input) then
     input = { kind = "record", fields = types.resolve_fields(input, site), site = site }
   end
+  if spec.requires and #spec.requires > MOST_REQUIRED then
+    errors.report(
+      site,
+      ("`requires` can name at most %d components"):format(MOST_REQUIRED),
+      { word = "requires" }
+    )
+    spec.requires = {}
+  end
   local component = {
     name = name,
     site = site,
@@ -119,8 +148,8 @@ local function build(declaration, parent)
     parent = parent,
     depth = parent and parent.depth + 1 or 0,
     requires = spec.requires or {},
-    config = overlay(base.config, types.resolve_fields(spec.config, site)),
-    state = overlay(base.state, types.resolve_fields(spec.state, site)),
+    config = all_fields(declaration, spec.config, base.config),
+    state = all_fields(declaration, spec.state, base.state),
     input = input or base.input,
     methods = overlay(base.methods, spec.methods),
     on = overlay(base.on, on),

@@ -105,6 +105,7 @@ local lists = setmetatable({}, {
 local named = {}
 ---@type { kind: string, name: string, edit: function, site: kernel.Site?, mod: string? }[]
 local patches = {}
+local patches_applied = 0
 
 ---@param kind string
 ---@param name string
@@ -237,10 +238,11 @@ end
 ---Applies the oldest patch. Patches wait until all scripts have run, so that file order does not matter.
 ---@return boolean applied Whether there was one.
 function declarations.apply_patch()
-  local patch = table.remove(patches, 1)
+  local patch = patches[patches_applied + 1]
   if not patch then
     return false
   end
+  patches_applied = patches_applied + 1
   local target = named[full_name(patch.kind, patch.name)]
   if target and target.kind == "resource" and not target.site then
     local details = { help = "keep your own data in a tm.resource", word = patch.name }

@@ -25,6 +25,8 @@ local constructors = types.constructors
 
 -- A type that is used twice at each level doubles, and all that reads it walks it whole.
 local MOST_PARTS = 10000
+local TOO_LARGE = ("a type can consist of at most %d others"):format(MOST_PARTS)
+local SMALLER = "use tm.any() for a part of it"
 
 ---@type table<table, integer> Each type, with how many it consists of.
 local made = setmetatable({}, { __mode = "k" })
@@ -52,10 +54,7 @@ local function finish(declared, options)
   declared.site = declared.site or errors.site()
   made[declared] = count_parts(declared)
   if made[declared] > MOST_PARTS then
-    errors.fail(
-      ("a type can consist of at most %d others"):format(MOST_PARTS),
-      "use tm.any() for a part of it"
-    )
+    errors.fail(TOO_LARGE, SMALLER)
   end
   if options ~= nil and type(options) ~= "table" then
     local help = ("write tm.%s { default = ... }"):format(kind)
@@ -104,6 +103,16 @@ function types.resolve(value, site, name)
   return finish { kind = "any", site = site }
 end
 
+---@param fields table
+---@return integer
+function types.count_fields(fields)
+  local count = 0
+  for _ in next, frozen.raw(fields) do
+    count = count + 1
+  end
+  return count
+end
+
 ---@param fields any
 ---@param site kernel.Site?
 ---@return table<string, kernel.Type>
@@ -115,6 +124,9 @@ function types.resolve_fields(fields, site)
       "fields must be a table of names and types",
       { help = "write { name = tm.number() }" }
     )
+    return resolved
+  elseif types.count_fields(fields) >= MOST_PARTS then
+    errors.report(site, TOO_LARGE, { help = SMALLER })
     return resolved
   end
   for name, value in order.pairs(fields) do

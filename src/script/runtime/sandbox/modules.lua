@@ -115,7 +115,7 @@ function globals.require(name)
     errors.fail(
       ("there is no module `%s`"):format(errors.label(name)),
       by_name[in_own_mod] and ("did you mean `%s`?"):format(in_own_mod)
-        or errors.suggest(name, provided):match "^did.*"
+        or (errors.suggest(name, provided) or ""):match "^did.*"
         or errors.suggest(name, by_name)
     )
   elseif script.status == "running" then
