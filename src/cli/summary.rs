@@ -54,7 +54,7 @@ pub fn closing_line(game: &Game, ticking: Duration, as_json: bool) -> Result<Str
     let sim = game.sim();
     let (tick, entities, hash) = (sim.tick(), sim.entity_count(), format!("{:016x}", sim.hash()?));
     Ok(if as_json {
-        let (seconds, result) = (ticking.as_secs_f64(), game.result()?.map(|result| result.to_json()));
+        let (seconds, result) = (ticking.as_secs_f64(), game.result()?);
         json!({ "tick": tick, "entities": entities, "hash": hash, "seconds": seconds, "result": result })
             .to_string()
     } else {

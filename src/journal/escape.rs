@@ -1,9 +1,13 @@
 //! The small parts of a line, written so that no text can end the line or pass for another part.
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::io::{self, Write};
 
 use percent_encoding::{percent_decode_str, percent_encode_byte};
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+
+use crate::schema::Value;
 
 /// What stands for a word that is absent or empty.
 pub const NO_WORD: &str = "-";
@@ -15,16 +19,18 @@ fn is_disruptive(c: char) -> bool {
 
 /// The inside of a JSON string. It escapes more than JSON asks for: see [`is_disruptive`].
 pub fn text(out: &mut Vec<u8>, text: &str) {
+    let _ = write_text(out, text);
+}
+
+fn write_text(out: &mut (impl Write + ?Sized), text: &str) -> io::Result<()> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') {
-        return out.extend_from_slice(text.as_bytes());
+        return out.write_all(text.as_bytes());
     }
-    for c in text.chars() {
-        let _ = match c {
-            '"' | '\\' | '\n' | '\r' | '\t' => write!(out, "{}", c.escape_default()),
-            _ if is_disruptive(c) => write!(out, "\\u{:04x}", u32::from(c)),
-            _ => write!(out, "{c}"),
-        };
-    }
+    text.chars().try_for_each(|c| match c {
+        '"' | '\\' | '\n' | '\r' | '\t' => write!(out, "{}", c.escape_default()),
+        _ if is_disruptive(c) => write!(out, "\\u{:04x}", u32::from(c)),
+        _ => write!(out, "{c}"),
+    })
 }
 
 pub fn quoted(out: &mut Vec<u8>, inside: &str) {
@@ -65,14 +71,18 @@ pub fn integer(out: &mut Vec<u8>, integer: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(integer).as_bytes());
 }
 
-/// The shortest digits that read back as the same finite number.
-pub fn number(out: &mut Vec<u8>, number: f64) {
-    let whole = number as i64;
-    if (whole as f64).to_bits() == number.to_bits() && whole.unsigned_abs() < 1 << 53 {
-        integer(out, whole);
-    } else {
-        let _ = serde_json::to_writer(out, &number);
+/// A value as JSON, whose strings are escaped as by [`text`].
+#[inline]
+pub fn json(out: &mut Vec<u8>, value: &Value) {
+    struct Escaping;
+
+    impl Formatter for Escaping {
+        fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, part: &str) -> io::Result<()> {
+            write_text(out, part)
+        }
     }
+
+    let _ = value.serialize(&mut Serializer::with_formatter(out, Escaping));
 }
 
 /// Writes each item, with commas between them.

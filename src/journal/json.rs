@@ -1,8 +1,8 @@
-//! The JSON Lines format. Data that JSON lacks becomes an object with one key, which starts with `$`.
+//! The JSON Lines format.
 
 use std::io::Write;
 
-use super::escape::{self, integer, list, quoted};
+use super::escape::{self, integer, json, list, quoted};
 use super::{Event, JSON_VERSION, Record, Row};
 use crate::schema::Value;
 
@@ -48,7 +48,7 @@ pub fn rest(out: &mut Vec<u8>, record: &Record<'_>) {
     }
     // Every record about an entity has its id already.
     for (name, detail) in record.details.iter().filter(|(name, detail)| !detail.is_nil() && *name != "id") {
-        value(key(out, name), detail);
+        json(key(out, name), detail);
     }
     integer(key(out, "tick"), record.tick);
     integer(key(out, "index"), record.index);
@@ -77,44 +77,7 @@ fn fields<'a>(out: &mut Vec<u8>, row: &Row, field: impl Fn(usize) -> &'a Value) 
     list(out, row.layout.fields.iter().enumerate(), |out, (position, name)| {
         out.extend_from_slice(&name.quoted);
         out.push(b':');
-        value(out, field(position));
+        json(out, field(position));
     });
     out.push(b'}');
-}
-
-fn value(out: &mut Vec<u8>, data: &Value) {
-    let is_name = |key: &Value| key.as_text().is_some_and(|text| !text.starts_with('$'));
-    match data {
-        Value::Number(number) if number.is_finite() => escape::number(out, *number),
-        Value::Number(number) => drop(write!(out, "{{\"$number\":\"{number}\"}}")),
-        Value::Nil | Value::Null => out.extend_from_slice(b"null"),
-        Value::Bool(flag) => out.extend_from_slice(if *flag { b"true" } else { b"false" }),
-        Value::Text(text) => quoted(out, text),
-        Value::Bytes(bytes) => {
-            out.extend_from_slice(b"{\"$bytes\":[");
-            list(out, bytes.iter().copied(), integer);
-            out.extend_from_slice(b"]}");
-        }
-        Value::List(items) => array(out, items),
-        Value::Map(entries) if entries.iter().all(|(key, _)| is_name(key)) => {
-            out.push(b'{');
-            list(out, entries, |out, (key, entry)| {
-                value(out, key);
-                out.push(b':');
-                value(out, entry);
-            });
-            out.push(b'}');
-        }
-        Value::Map(entries) => {
-            out.extend_from_slice(b"{\"$map\":[");
-            list(out, entries, |out, (key, entry)| array(out, [key, entry]));
-            out.extend_from_slice(b"]}");
-        }
-    }
-}
-
-fn array<'a>(out: &mut Vec<u8>, items: impl IntoIterator<Item = &'a Value>) {
-    out.push(b'[');
-    list(out, items, value);
-    out.push(b']');
 }

@@ -75,7 +75,7 @@ fn component<'a>(out: &mut Vec<u8>, row: &Row, field: impl Fn(usize) -> &'a Valu
 
 fn value(out: &mut Vec<u8>, data: &Value) {
     match data {
-        Value::Number(number) if number.is_finite() => escape::number(out, *number),
+        Value::Number(number) if number.is_finite() => escape::json(out, data),
         Value::Text(text) => escape::quoted(out, text),
         Value::List(items) => {
             out.push(b'[');

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 use super::unique_keys::UniqueKeys;
-use super::{Command, Game, Player, Seat, Standing, Step, from_json, json};
+use super::{Command, Game, Player, Seat, Standing, Step, json_lines};
 use crate::content::{Diagnostic, Diagnostics, Place};
+use crate::schema::Value;
 
 const FORM: &str =
     r#"each line is like {"seat": 1, "command": "name", "args": {"x": 3}}, with an optional "tick""#;
@@ -36,7 +37,7 @@ impl<T: TryFrom<u64>> TryFrom<Json> for Whole<T> {
         let exact = json.as_f64().filter(|&number| number as u64 as f64 == number);
         let whole = json.as_u64().or(exact.map(|number| number as u64)).and_then(|n| n.try_into().ok());
         whole.map(Self).ok_or_else(|| {
-            format!("expected a seat's or a tick's number, found {}", from_json(&json).describe())
+            format!("expected a seat's or a tick's number, found {}", Value::from(&json).describe())
         })
     }
 }
@@ -63,17 +64,17 @@ pub struct CommandFile {
 
 impl CommandFile {
     pub fn load(path: &Path) -> Result<Self, Diagnostics> {
-        let file = json::decode(path, &json::read_bytes(path)?)?;
+        let file = json_lines::decode(path, &json_lines::read_bytes(path)?)?;
         let read = |place| {
-            let Line { seat: Whole(seat), command, args, tick } = json::parse(&place)
+            let Line { seat: Whole(seat), command, args, tick } = json_lines::parse(&place)
                 .map_err(|e| if e.help.is_some() { e } else { e.help(FORM.to_owned()) })?;
-            json::parse::<UniqueKeys>(&place)?;
+            json_lines::parse::<UniqueKeys>(&place)?;
             let args = if let Some(Args::Fields(fields)) = args { fields } else { Map::new() };
-            let command = Command { seat, name: command, args: from_json(&Json::Object(args)) };
+            let command = Command { seat, name: command, args: Value::from(&Json::Object(args)) };
             // No command is applied before the first tick.
             Ok(Pending { tick: tick.map(|Whole(tick)| tick.max(1)), command, place })
         };
-        let mut pending = json::lines(&file).map(read).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let mut pending = json_lines::lines(&file).map(read).collect::<Result<Vec<_>, Diagnostic>>()?;
         if pending.iter().all(|line| line.tick.is_some()) {
             pending.sort_by_key(|line| line.tick);
         }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde_json::{Deserializer, Value as Json};
+use serde_json::{Deserializer, json};
 
 use super::unique_keys::{UniqueKeys, given_twice};
-use super::{Command, Game, Seat, from_json, to_json};
+use super::{Command, Game, Seat};
 use crate::content::Diagnostics;
 use crate::schema::{Value, suggest};
 
@@ -59,8 +59,8 @@ fn parse_args(mut text: &str, usage: &str) -> Result<Value, String> {
 }
 
 fn leading_json(text: &str) -> Option<(Value, usize)> {
-    let mut stream = Deserializer::from_str(text).into_iter::<Json>();
-    let value = from_json(&stream.next()?.ok()?);
+    let mut stream = Deserializer::from_str(text).into_iter();
+    let value = stream.next()?.ok()?;
     let length = stream.byte_offset();
     text[length..].chars().next().is_none_or(char::is_whitespace).then_some((value, length))
 }
@@ -76,7 +76,7 @@ impl fmt::Display for Command {
         write!(f, "{}", self.name.escape_debug())?;
         self.args.entries().try_for_each(|(name, value)| match value.as_text().filter(is_word) {
             Some(word) => write!(f, " {}={word}", name.label()),
-            None => write!(f, " {}={}", name.label(), to_json(value)),
+            None => write!(f, " {}={}", name.label(), json!(value)),
         })
     }
 }

@@ -7,7 +7,6 @@ use serde_json::{Map, Value as Json, json};
 
 use super::MARK;
 use crate::Sim;
-use crate::play::to_json;
 use crate::schema::{Field, Kind, Type, Value};
 
 const NUMBER_AS_TEXT: &str = r"^([-+]?([0-9_.]+([eE][-+]?[0-9]+)?|0[xob][0-9a-fA-F_]+|\.(inf|Inf|INF)))?$";
@@ -29,7 +28,7 @@ pub fn of_entities(sim: &Sim) -> Json {
     }
     let names: Vec<_> = components.keys().collect();
     let item = json!({ "if": { "type": "string" }, "then": { "enum": names }, "else": link("componentMap") });
-    let ids: Vec<_> = sim.catalog().ids.iter().map(to_json).collect();
+    let ids: Vec<_> = sim.catalog().ids.iter().map(|id| json!(id)).collect();
     let fixed = [
         ("componentMap", closed(components)),
         (
@@ -89,7 +88,7 @@ fn of_type(ty: &Type) -> Json {
             let mut schema = number(if matches!(ty.kind, Kind::Int(_)) { "integer" } else { "number" });
             for (key, bound) in [("minimum", range.min), ("maximum", range.max)] {
                 if bound.is_finite() {
-                    schema[key] = to_json(&bound.into());
+                    schema[key] = json!(Value::from(bound));
                 }
             }
             schema
@@ -101,7 +100,7 @@ fn of_type(ty: &Type) -> Json {
         Kind::Enum(values) => {
             // YAML reads the text `1.5` or `true` as a number or a boolean.
             let plain = values.iter().filter_map(|value| value.as_text()?.parse().ok());
-            let mut choices: Vec<Json> = values.iter().map(to_json).collect();
+            let mut choices: Vec<Json> = values.iter().map(|id| json!(id)).collect();
             for other in plain.chain([Json::Null, "".into()]) {
                 choices.extend((!choices.contains(&other)).then_some(other));
             }

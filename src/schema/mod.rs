@@ -3,6 +3,7 @@
 mod component;
 mod conform;
 mod entity;
+mod json;
 mod order;
 mod registry;
 mod suggest;
@@ -12,6 +13,7 @@ mod value;
 pub use component::{ComponentId, ComponentSchema};
 pub use conform::{Context, Fill, Mismatch, Path, conform};
 pub use entity::EntityId;
+pub(crate) use json::numbers as json_numbers;
 pub use order::{cycle_text, stable_order};
 pub use registry::{Registry, RegistryError};
 pub use suggest::{did_you_mean, suggest};

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Sim;
 use crate::content::Diagnostics;
 use crate::schema::Value;
@@ -50,10 +52,11 @@ pub enum Standing {
 }
 
 /// What was given to `world:finish`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GameResult {
     pub winners: Vec<Seat>,
     /// By seat.
+    #[serde(with = "crate::schema::json_numbers")]
     pub scores: Vec<f64>,
     pub reason: String,
 }

@@ -23,7 +23,7 @@ pub use merge::merge;
 pub use plan::{Plan, Seeds, Shard, Sweep};
 #[cfg(feature = "cli")]
 pub use report::{Folder, Report};
-pub use results::{GameRecord, Results, Verdict};
+pub use results::{GameRecord, Results};
 pub use runner::{Runner, Spent};
 pub use schedule::Schedule;
 pub use statistics::{Elo, Rate};

@@ -6,14 +6,13 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
 use super::coverage::{Coverage, Inventory};
 use super::metrics::Metrics;
 use super::worker::survey;
 use super::{Failure, Part, Plan, Schedule, Shard};
 use crate::content::{Diagnostic, Diagnostics};
-use crate::play::Seat;
+use crate::play::GameResult;
 
 const FORMAT: u32 = 1;
 /// Above what the largest run writes, unless most of its games fail with long messages.
@@ -53,19 +52,11 @@ pub struct GameRecord {
     pub hash: Option<String>,
     /// Spent in ticks.
     pub seconds: f64,
-    pub result: Option<Verdict>,
+    pub result: Option<GameResult>,
     pub failure: Option<String>,
     /// The failure's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
-}
-
-/// A [`GameResult`](crate::play::GameResult) as JSON has it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
-    pub winners: Vec<Seat>,
-    pub scores: Vec<Json>,
-    pub reason: String,
 }
 
 impl Schedule {

@@ -3,7 +3,7 @@
 use anyhow::{anyhow, ensure};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tidemill::play::{Command, Game, GameState, Replay, Seat, from_json, to_json};
+use tidemill::play::{Command, Game, GameState, Replay, Seat};
 use tidemill::{Diagnostics, Value, Viewer};
 
 use super::lineup::Lineup;
@@ -24,11 +24,11 @@ pub enum Call {
     Pause,
     Step,
     Speed { speed: String },
-    Command { seat: Seat, name: String, args: Json, viewer: Window },
+    Command { seat: Seat, name: String, args: Value, viewer: Window },
     Undo { seat: Seat },
     Resign { seat: Seat },
     Rewind { tick: u64 },
-    Edit { id: u64, component: String, field: String, value: Json },
+    Edit { id: u64, component: String, field: String, value: Value },
     NewGame { lineup: Lineup },
 }
 
@@ -36,7 +36,7 @@ pub enum Call {
 #[derive(Deserialize)]
 pub struct Window {
     seat: Option<Seat>,
-    ui: Json,
+    ui: Value,
     visible: [f64; 4],
     scale: f64,
 }
@@ -68,7 +68,7 @@ pub fn answer(server: &Server, call: Call) -> anyhow::Result<Json> {
         }
         Call::Timing => return inspector::timing(&table),
         Call::Command { seat, name, args, viewer } => {
-            return play(&table, Command { seat, name, args: from_json(&args) }, viewer.on(&table)?);
+            return play(&table, Command { seat, name, args }, viewer.on(&table)?);
         }
         Call::Start => room.start(),
         Call::Pause => room.pause(),
@@ -82,7 +82,7 @@ pub fn answer(server: &Server, call: Call) -> anyhow::Result<Json> {
             room.rewind(tick)?;
         }
         Call::Edit { id, component, field, value } => {
-            let (entity, value) = (inspector::entity_id(id)?, from_json(&value));
+            let entity = inspector::entity_id(id)?;
             room.debug(&room.read(move |game| game.sim().assignment(entity, &component, &field, &value))??)?;
         }
         Call::NewGame { lineup } => server.replace(lineup, None)?,
@@ -109,7 +109,7 @@ impl Window {
         Ok(Viewer {
             seat: seat.filter(|seat| (1..=seats.len()).contains(&(*seat as usize))),
             players: seats.iter().map(|seat| (seat.name.clone(), seat.color.clone())).collect(),
-            ui: from_json(&ui),
+            ui,
             visible,
             scale,
         })
@@ -135,7 +135,7 @@ impl Frame {
             "canUndo": self.can_undo,
         });
         match self.picture {
-            Ok(picture) => frame["picture"] = to_json(&picture),
+            Ok(picture) => frame["picture"] = json!(picture),
             Err(errors) => frame["problem"] = errors.to_string().into(),
         }
         frame

@@ -3,7 +3,6 @@
 use anyhow::Context;
 use serde_json::{Deserializer, Value as Json, json};
 use tidemill::content::Explained;
-use tidemill::play::to_json;
 use tidemill::profile::TaskTime;
 use tidemill::schema::{ComponentSchema, Field};
 use tidemill::{Diagnostics, EntityId, Sim, Value};
@@ -23,7 +22,7 @@ fn or_problem(outcome: Result<Json, Diagnostics>) -> Json {
 
 pub fn search(table: &Table, text: String) -> anyhow::Result<Json> {
     let found = table.searches.look(&table.room, move |game| game.sim().search(text.trim(), MOST_FOUND))?;
-    Ok(found.into_json(|found| or_problem(found.map(|found| to_json(&found)))))
+    Ok(found.into_json(|found| or_problem(found.map(|found| json!(found)))))
 }
 
 pub fn entity(table: &Table, id: u64) -> anyhow::Result<Json> {
@@ -52,7 +51,7 @@ fn describe(sim: &Sim, entity: Option<EntityId>) -> Result<Json, Diagnostics> {
                 "name": &*field.name,
                 "type": field.ty.to_string(),
                 "doc": field.ty.doc,
-                "value": to_json(value),
+                "value": value,
                 "origin": is_config.then(|| origin(schema, written, field, value)),
             })
         };
@@ -62,7 +61,7 @@ fn describe(sim: &Sim, entity: Option<EntityId>) -> Result<Json, Diagnostics> {
     });
     Ok(json!({
         "isAlive": !found.is_nil(),
-        "template": to_json(found.field("template")),
+        "template": found.field("template"),
         "place": template.map(|template| template.place.to_string()),
         "components": components.collect::<Json>(),
     }))
@@ -78,7 +77,7 @@ fn origin(schema: &ComponentSchema, written: Option<&Explained>, field: &Field, 
     let part = parts.iter().find(|part| part.key.as_text() == Some(&field.name));
     let expected = part.map_or_else(|| field.ty.default_value(), |part| part.value.clone());
     match part.map(|part| (&part.place, &part.adjusts)) {
-        _ if to_json(&expected) != to_json(value) && !(is_empty(&expected) && is_empty(value)) => {
+        _ if expected != *value && !(is_empty(&expected) && is_empty(value)) => {
             "overridden for this entity".into()
         }
         Some((Some(place), Some(first))) => format!("{place}, adjusting {first}"),

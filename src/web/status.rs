@@ -1,7 +1,7 @@
 //! What the page shows around the picture.
 
 use serde_json::{Value as Json, json};
-use tidemill::play::{PlayerState, PlayerStatus, Speed, Standing, to_json};
+use tidemill::play::{PlayerState, PlayerStatus, Speed, Standing};
 
 use super::lineup::COLORS;
 use super::table::Table;
@@ -26,7 +26,7 @@ pub fn status(table: &Table) -> Json {
         "turn": if let Standing::Turn(seat) = status.standing { Some(seat) } else { None },
         "speed": if let Speed::Times(times) = status.speed { times.to_string() } else { "max".into() },
         "players": status.players.iter().map(player).collect::<Json>(),
-        "result": status.result.map(|result| result.to_json()),
+        "result": status.result,
         "problem": status.problem.map(|problem| problem.to_string()),
     })
 }
@@ -39,7 +39,7 @@ pub fn about(table: &Table) -> anyhow::Result<Json> {
         json!({
             "name": mods.mods[mods.main].name,
             "tickRate": mods.tick_rate,
-            "settings": to_json(&mods.settings),
+            "settings": mods.settings,
             "scenarios": scenarios.collect::<Json>(),
             "minSeats": rules.min_seats,
             "maxSeats": rules.max_seats,

@@ -1,7 +1,8 @@
 //! `tm.view`, and what an inspector asks of a world.
 
+use serde_json::json;
 use tidemill::content::bundled_names;
-use tidemill::play::{Game, Player, Terms, to_json};
+use tidemill::play::{Game, Player, Terms};
 use tidemill::{EntityId, Options, Sim, Value, Viewer};
 
 use crate::support::{TempMod, assert_mentions};
@@ -44,7 +45,7 @@ fn views_draw_in_order_and_leave_the_dice_alone() {
     );
     let sim = game.start();
     let before = sim.hash().unwrap();
-    let picture = to_json(&sim.picture(&viewer(Some(1))).unwrap());
+    let picture = json!(sim.picture(&viewer(Some(1))).unwrap());
     assert_eq!([&picture["panel"][0]["text"], &picture["panel"][1]["text"]], ["first", "Somebody"]);
     assert_eq!(sim.hash().unwrap(), before);
 }
@@ -86,6 +87,6 @@ fn an_assignment_carries_any_plain_data_and_never_becomes_code() {
     ]);
     sim.eval(&sim.assignment(entity, "Box", "held", &value).unwrap()).unwrap();
     assert_eq!(*sim.describe_entity(entity).unwrap().field("components").field("Box").field("held"), value);
-    assert_eq!(to_json(&sim.search("bOx", 5).unwrap())["total"], 1);
+    assert_eq!(json!(sim.search("bOx", 5).unwrap())["total"], 1);
     assert!(sim.describe_entity(EntityId::from_number(2.0)).unwrap().is_nil());
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, Event, Header, Replay};
 use crate::content::{Diagnostic, Diagnostics, Place};
-use crate::play::json;
+use crate::play::json_lines;
 use crate::snapshot::Snapshot;
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ struct FirstLine {
 impl Replay {
     /// A file that was cut short is read as far as it goes.
     pub fn load(path: &Path) -> Result<Self, Diagnostics> {
-        let mut bytes = json::read_bytes(path)?;
+        let mut bytes = json_lines::read_bytes(path)?;
         let foreign = || {
             Diagnostic::new(format!(
                 "`{}` is not a Tidemill replay, or is cut short in its first line",
@@ -40,12 +40,12 @@ impl Replay {
                     .to_owned(),
             )
         };
-        json::drop_split_character(&mut bytes);
-        let file = json::decode(path, &bytes)
+        json_lines::drop_split_character(&mut bytes);
+        let file = json_lines::decode(path, &bytes)
             .map_err(|error| if bytes.starts_with(b"{") { error } else { foreign() })?;
-        let mut lines = json::lines(&file);
+        let mut lines = json_lines::lines(&file);
         let first = lines.next().ok_or_else(foreign)?;
-        let format = json::parse::<Stamp>(&first).map_err(|_| foreign())?.tidemill_replay;
+        let format = json_lines::parse::<Stamp>(&first).map_err(|_| foreign())?.tidemill_replay;
         if format > Self::FORMAT {
             let message =
                 format!("the replay has format {format}, and this version reads up to {}", Self::FORMAT);
@@ -56,7 +56,7 @@ impl Replay {
         }
         let mut replay = Self::begin(&first)?;
         for line in lines {
-            match json::parse(&line) {
+            match json_lines::parse(&line) {
                 Err(_) if !file.text[line.span.end..].contains('\n') => break,
                 entry => replay.add(entry?).map_err(|message| Diagnostic::new(message).at(line))?,
             }
@@ -65,7 +65,7 @@ impl Replay {
     }
 
     fn begin(line: &Place) -> Result<Self, Diagnostic> {
-        let FirstLine { header, save, .. } = json::parse(line)?;
+        let FirstLine { header, save, .. } = json_lines::parse(line)?;
         let at_line =
             |message: String| Diagnostic::new(message).at(Place::of_char(&line.file, line.span.start));
         if header.mods.is_empty() {

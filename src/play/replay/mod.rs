@@ -5,11 +5,12 @@ mod playback;
 mod recorder;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 pub use playback::Playback;
 pub(super) use recorder::Recorder;
 
-use super::{Command, Seat, Termination, to_json};
+use super::{Command, Seat, Termination};
 use crate::Options;
 use crate::snapshot::Snapshot;
 
@@ -62,7 +63,7 @@ pub enum Event {
 impl From<&Command> for Event {
     fn from(command: &Command) -> Self {
         let args = Some(&command.args).filter(|args| args.entries().len() > 0);
-        let args = args.map_or_else(|| serde_json::json!({}), to_json);
+        let args = args.map_or_else(|| json!({}), |args| json!(args));
         Self::Command { seat: command.seat, command: command.name.clone(), args }
     }
 }

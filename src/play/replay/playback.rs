@@ -3,7 +3,7 @@
 use super::{Entry, Event, Replay, hex};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::play::ending::Forfeit;
-use crate::play::{Command, Game, Player, Terms, from_json};
+use crate::play::{Command, Game, Player, Terms};
 use crate::{Loss, Sim};
 
 pub struct Playback<'a> {
@@ -57,7 +57,7 @@ impl<'a> Playback<'a> {
             self.entries
             && *due == tick
         {
-            commands.push(Command { seat: *seat, name: command.clone(), args: from_json(args) });
+            commands.push(Command { seat: *seat, name: command.clone(), args: args.into() });
             self.entries = rest;
         }
         if game.is_over() {

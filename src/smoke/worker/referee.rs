@@ -8,9 +8,9 @@ use super::table::Table;
 use super::walk::Walk;
 use crate::Sim;
 use crate::content::{Breach, Diagnostic, Diagnostics};
-use crate::play::{hex, to_json};
+use crate::play::hex;
 use crate::smoke::protocol::{Batch, Played, Round};
-use crate::smoke::{Failure, GameRecord, Verdict};
+use crate::smoke::{Failure, GameRecord};
 
 /// A check costs in proportion to the world, so a world with more entities than this waits for as many ticks.
 const SHORTEST_GAP: u64 = 64;
@@ -139,11 +139,7 @@ fn inspect(walk: &Walk<'_>, played: &mut Played, passed: Option<u64>) -> Result<
 
 fn describe(sim: &Sim, record: &mut GameRecord) {
     (record.tick, record.entities) = (sim.tick(), sim.entity_count());
-    record.result = sim.result().ok().flatten().map(|result| Verdict {
-        scores: result.scores.iter().map(|&score| to_json(&score.into())).collect(),
-        winners: result.winners,
-        reason: result.reason,
-    });
+    record.result = sim.result().ok().flatten();
 }
 
 /// Where to look for the start of something that was right at `passed` and wrong at `failed`. That may be earlier

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::Folder;
 use super::players::games;
 use crate::play::NIM;
 use crate::support::assert_mentions;
@@ -79,4 +80,28 @@ fn a_bad_replay_is_refused_with_its_line_and_a_cut_one_plays() {
     let finished = folder.run("replay r");
     assert_eq!(finished.status, 0);
     assert_mentions(&(finished.stdout + &finished.stderr), &["tick 3:", "cut short"]);
+}
+
+#[test]
+fn command_files_replays_and_journals_spell_values_alike() {
+    let script = r#"local tm = require "tidemill"
+        tm.resource("Box", { state = { held = tm.any() } })
+        tm.command("put", { args = { it = tm.any() }, apply = function(_, args)
+          local it = args.it
+          assert(it[1] == tm.null and 1 / it[2] == -1 / 0 and it[3] == -1 / 0 and it[4] == "\255")
+          assert(it[5][3] == "sparse" and it[5][true] == tm.null and it[6]["$map"] == 2 ^ 53 - 1)
+          tm.world:resource("Box").held = it
+        end })"#;
+    let it = concat!(
+        r#"[{"$null":true},-0.0,{"$number":"-inf"},{"$bytes":[255]},"#,
+        r#"{"$map":[[3,"sparse"],["a",0.1],[true,{"$null":true}]]},{"$map":[["$map",9007199254740991]]}]"#
+    );
+    let args = format!(r#""args":{{"it":{it}}}"#);
+    let line = format!(r#"{{"seat":1,"command":"put",{args}}}"#);
+    let folder = Folder::with(&[("m/scripts/a.lua", script), ("moves.jsonl", &line)]);
+    folder.ok("run m --commands moves.jsonl --record a.replay --journal a.jsonl");
+    folder.ok("replay a.replay");
+    let read = |path| fs::read_to_string(folder.path(path)).unwrap();
+    assert_mentions(&read("a.replay"), &[&args]);
+    assert_mentions(&read("a.jsonl"), &[&args, &format!(r#""new":{{"held":{it}}}"#)]);
 }

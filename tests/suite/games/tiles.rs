@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tidemill::play::{Game, Terms, to_json};
+use tidemill::play::{Game, Terms};
 use tidemill::{Options, Sim, Value};
 
 use super::{load, score_against_random, send};
@@ -115,7 +115,7 @@ fn every_kind_derives_the_published_segments() {
     assert_eq!(kinds.len(), 24);
     for expected in kinds {
         let code = format!("return (function() {} end)()('{}')", include_str!("segments.lua"), expected.kind);
-        let found: Kind = serde_json::from_value(to_json(&sim.eval(&code).unwrap())).unwrap();
+        let found: Kind = serde_json::from_value(serde_json::json!(sim.eval(&code).unwrap())).unwrap();
         let facts = |kind: &Kind| (kind.count, kind.emblem, kind.distinct_rotations, comparable(kind));
         assert_eq!(facts(&found), facts(&expected), "kind {}", expected.kind);
     }

@@ -61,11 +61,12 @@ fn rebuild(journal: &str) -> World {
     world
 }
 
-/// A value as docs/journal.md says that it is written.
+/// A value as docs/cli.md says that it is written.
 fn documented(value: &Value) -> Json {
     let is_name = |key: &Value| key.as_text().is_some_and(|text| !text.starts_with('$'));
     match value {
-        Value::Nil | Value::Null => Json::Null,
+        Value::Nil => Json::Null,
+        Value::Null => json!({ "$null": true }),
         Value::Bool(flag) => json!(flag),
         Value::Number(n) if n.is_infinite() => json!({ "$number": n.to_string() }),
         Value::Number(n) if (*n as i64 as f64).to_bits() == n.to_bits() => json!(*n as i64),

@@ -66,7 +66,7 @@ fn all_other_seats_win_by_a_resignation() {
     let mut game = start(&NIM, "human,human,first");
     assert!(game.resign(4).is_err());
     game.resign(2).unwrap();
-    let result = game.result().unwrap().unwrap().to_json().to_string();
+    let result = serde_json::to_string(&game.result().unwrap()).unwrap();
     assert_eq!(result, r#"{"winners":[1,3],"scores":[1,0,1],"reason":"seat 2 resigns"}"#);
     assert_eq!(game.transcript().unwrap().unwrap(), "human v human v first:  (resignation)");
     assert!(game.resign(1).is_err() && game.abort().is_err());

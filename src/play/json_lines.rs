@@ -1,4 +1,4 @@
-//! Plain data as JSON. What JSON cannot say is wrapped as `{"$": ...}`, so that a replay loses nothing.
+//! Reads command files and replays, which have one JSON object on each line.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,80 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use serde_json::{Value as Json, json};
 
-use super::GameResult;
 use crate::content::{Diagnostic, Place, SourceFile, lookalike_at};
-use crate::schema::Value;
 
-const WRAPPER: &str = "$";
-/// Up to here a whole number is exact.
-const LARGEST_WHOLE: f64 = (1u64 << 53) as f64;
 const MOST_FILE_BYTES: u64 = 1 << 30;
 const HEAD_BYTES: u64 = 1 << 16;
-
-pub fn to_json(value: &Value) -> Json {
-    match value {
-        Value::Nil => Json::Null,
-        Value::Null => json!({ WRAPPER: "null" }),
-        Value::Bool(flag) => json!(flag),
-        Value::Number(n) if !n.is_finite() => json!({ WRAPPER: n.to_string() }),
-        Value::Number(n) if n.abs() <= LARGEST_WHOLE && (*n as i64 as f64).to_bits() == n.to_bits() => {
-            json!(*n as i64)
-        }
-        Value::Number(n) => json!(n),
-        Value::Text(text) => json!(text),
-        Value::Bytes(bytes) => json!({ WRAPPER: { "bytes": bytes } }),
-        Value::List(items) => items.iter().map(to_json).collect(),
-        Value::Map(entries) => {
-            let plain = |(key, value): &(Value, Value)| {
-                Some((key.as_text().filter(|key| *key != WRAPPER)?.to_owned(), to_json(value)))
-            };
-            entries.iter().map(plain).collect::<Option<_>>().map(Json::Object).unwrap_or_else(|| {
-                let pairs = entries.iter().map(|(key, value)| json!([to_json(key), to_json(value)]));
-                json!({ WRAPPER: pairs.collect::<Json>() })
-            })
-        }
-    }
-}
-
-/// A key with the value `null` is left out.
-pub fn from_json(json: &Json) -> Value {
-    match json {
-        Json::Null => Value::Nil,
-        Json::Bool(flag) => (*flag).into(),
-        Json::Number(number) => number.as_f64().unwrap_or_default().into(),
-        Json::String(text) => text.as_str().into(),
-        Json::Array(items) => Value::List(
-            items.iter().map(|item| if item.is_null() { Value::Null } else { from_json(item) }).collect(),
-        ),
-        Json::Object(fields) => (fields.get(WRAPPER).filter(|_| fields.len() == 1).and_then(unwrap))
-            .unwrap_or_else(|| {
-                Value::record(fields.iter().map(|(key, value)| (key.as_str(), from_json(value))))
-            }),
-    }
-}
-
-fn unwrap(wrapped: &Json) -> Option<Value> {
-    match wrapped {
-        Json::String(word) if word == "null" => Some(Value::Null),
-        Json::String(word) => word.parse().ok().filter(|n: &f64| n.is_infinite()).map(Value::from),
-        Json::Array(pairs) => {
-            let pair = |pair: &Json| {
-                Some((from_json(pair.get(0).filter(|key| !key.is_null())?), from_json(pair.get(1)?)))
-            };
-            pairs.iter().map(pair).collect::<Option<Vec<_>>>().map(Value::map)
-        }
-        _ => Some(serde_json::from_value::<Vec<u8>>(wrapped.get("bytes")?.clone()).ok()?.as_slice().into()),
-    }
-}
-
-impl GameResult {
-    pub fn to_json(&self) -> Json {
-        let scores: Json = self.scores.iter().map(|&score| to_json(&score.into())).collect();
-        json!({ "winners": self.winners, "scores": scores, "reason": self.reason })
-    }
-}
 
 /// Of a file that does not begin with an object, only the head is read: that is enough to refuse it.
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
