@@ -8,6 +8,7 @@ local EMPTY, UP = Board.EMPTY, squares.UP
 local ALL_ROUND = { UP, -UP, 1, -1, UP + 1, UP - 1, -UP + 1, -UP - 1 }
 
 local attacks = {
+  ANY = -1,
   ---The steps of each kind but the pawn.
   STEPS = {
     [Board.PAWN] = {},
@@ -76,22 +77,25 @@ function attacks.in_check(board, color)
   return attacks.on(board, board.kings[color].square, 3 - color)
 end
 
----Whether a man is all that stands between its king and an attacker.
+---Which men of the side to move, beside the king, might leave it attacked by moving.
 ---@param board chess.Board
----@param man chess.Man
----@return boolean
-function attacks.pinned(board, man)
-  local at, king = board.at, board.kings[man.color].square
-  local step = STEP[MIDDLE + man.square - king]
-  if step == 0 or first_stop(at, king, step, 0) ~= man.square then
-    return false
+---@return integer square that of the one pinned man, or 0; `ANY` in check, and when several are pinned
+function attacks.tied_square(board)
+  local at, king, army = board.at, board.kings[board.side].square, board.armies[3 - board.side]
+  local tied = 0
+  for i = 1, army.count do
+    local man = army[i]
+    if reaches(man, king) and not man.taken then
+      local step = STEP[MIDDLE + king - man.square]
+      local shield = first_stop(at, man.square, step, king)
+      if shield == king then
+        return attacks.ANY
+      elseif at[shield].color == board.side and first_stop(at, shield, step, king) == king then
+        tied = tied == 0 and shield or attacks.ANY
+      end
+    end
   end
-  -- A knight's step is no line, and a second one could jump the wall.
-  if math.abs(step) > UP + 1 or math.abs(step) == UP - 2 then
-    return false
-  end
-  local behind = at[first_stop(at, man.square, step, 0)]
-  return behind.color == 3 - man.color and reaches(behind, king)
+  return tied
 end
 
 return attacks

@@ -6,6 +6,7 @@ local UP, NAMED = squares.UP, squares.NAMED
 
 local WHITE, BLACK = 1, 2
 local PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = 1, 2, 3, 4, 5, 6
+local UNLISTED = -1
 
 ---@class chess.Man
 ---@field color integer
@@ -20,6 +21,7 @@ local WALL = { color = WHITE + BLACK, kind = 0 }
 
 ---@class chess.Board
 ---@field at chess.Man[] by square
+---@field men { count: integer, [integer]: chess.Man }
 ---@field armies { count: integer, [integer]: chess.Man }[] by colour
 ---@field kings chess.Man[] by colour
 ---@field side integer the colour to move, which is also its seat
@@ -27,6 +29,8 @@ local WALL = { color = WHITE + BLACK, kind = 0 }
 ---@field passed integer the square that a pawn has just passed over, or 0
 ---@field quiet integer plies since a capture or a pawn's move
 ---@field ply integer plies since White's first move
+---@field legal integer[] the moves that `movegen.listed` keeps
+---@field listed integer how many those are, or `UNLISTED`: every change to the board sets that
 local Board = {
   WHITE = WHITE,
   BLACK = BLACK,
@@ -37,6 +41,7 @@ local Board = {
   QUEEN = QUEEN,
   KING = KING,
   EMPTY = EMPTY,
+  UNLISTED = UNLISTED,
   COLORS = { "white", "black" },
   KINDS = { "pawn", "knight", "bishop", "rook", "queen", "king" },
   LETTERS = { "P", "N", "B", "R", "Q", "K" },
@@ -83,19 +88,35 @@ function Board.new()
   for square = 1, squares.COUNT do
     at[square] = squares.NAME[square] and EMPTY or WALL
   end
-  local armies = { { count = 0 }, { count = 0 } }
-  return { at = at, armies = armies, kings = {}, side = WHITE, castling = 0, passed = 0, quiet = 0, ply = 0 }
+  return {
+    at = at,
+    men = { count = 0 },
+    armies = { { count = 0 }, { count = 0 } },
+    kings = {},
+    side = WHITE,
+    castling = 0,
+    passed = 0,
+    quiet = 0,
+    ply = 0,
+    legal = {},
+    listed = UNLISTED,
+  }
 end
 
----Takes every man off. Their tables stay in the armies, for `put` to use again.
+---Takes every man off. Their tables stay in `men`, for `put` to use again.
 ---@param board chess.Board
 function Board.clear(board)
   local at, all = board.at, squares.ALL
   for i = 1, #all do
     at[all[i]] = EMPTY
   end
-  board.armies[WHITE].count, board.armies[BLACK].count = 0, 0
-  board.kings[WHITE], board.kings[BLACK] = nil, nil
+  board.men.count, board.armies[WHITE].count, board.armies[BLACK].count = 0, 0, 0
+  board.kings[WHITE], board.kings[BLACK], board.listed = nil, nil, UNLISTED
+end
+
+local function append(list, man)
+  list.count = list.count + 1
+  list[list.count] = man
 end
 
 ---@param board chess.Board
@@ -104,14 +125,32 @@ end
 ---@param square integer
 ---@param entity? tm.Entity
 function Board.put(board, color, kind, square, entity)
-  local army = board.armies[color]
-  local slot = army.count + 1
-  local man = army[slot] or {}
+  local man = board.men[board.men.count + 1] or {}
   man.color, man.kind, man.square, man.taken, man.entity = color, kind, square, false, entity
-  army[slot], army.count, board.at[square] = man, slot, man
+  append(board.men, man)
+  append(board.armies[color], man)
+  board.at[square], board.listed = man, UNLISTED
   if kind == KING then
     board.kings[color] = man
   end
+end
+
+---The man moves to just past the end, where `put` finds it.
+local function remove(list, man)
+  list.count = list.count - 1
+  for i = 1, list.count do
+    if list[i] == man then
+      list[i], list[i + 1] = list[i + 1], man
+    end
+  end
+end
+
+---Drops a taken man for good, after a move that will not be taken back.
+---@param board chess.Board
+---@param man chess.Man
+function Board.discard(board, man)
+  remove(board.men, man)
+  remove(board.armies[man.color], man)
 end
 
 ---@param board chess.Board
@@ -172,6 +211,7 @@ function Board.make(board, move)
   shift(at, from, to)
   board.castling = band(board.castling, RIGHTS_KEPT[from], RIGHTS_KEPT[to])
   board.side, board.passed, board.quiet, board.ply = 3 - side, passed, quiet, board.ply + 1
+  board.listed = UNLISTED
   return victim, before
 end
 
@@ -196,7 +236,7 @@ function Board.unmake(board, move, victim, before)
   board.castling = band(before, 15)
   board.passed = band(rshift(before, 4), 255)
   board.quiet = rshift(before, 12)
-  board.side, board.ply = 3 - board.side, board.ply - 1
+  board.side, board.ply, board.listed = 3 - board.side, board.ply - 1, UNLISTED
 end
 
 return Board

@@ -29,9 +29,10 @@ end
 local function read_rank(board, rank, text)
   local file = 1
   for letter in text:gmatch("[^\128-\191][\128-\191]*") do
-    local kind, color = Board.KIND_OF[letter:upper()], letter:find("%u") and Board.WHITE or Board.BLACK
-    if letter:find("[1-8]") then
-      file = file + tonumber(letter)
+    local capital, gap = letter:upper(), tonumber(letter)
+    local kind, color = Board.KIND_OF[capital], letter == capital and Board.WHITE or Board.BLACK
+    if gap and gap >= 1 and gap <= 8 then
+      file = file + gap
     elseif not kind then
       return ("'%s' on rank %d is neither a piece (KQRBNP, kqrbnp) nor a gap (1 to 8)"):format(letter, rank)
     elseif kind == Board.PAWN and (rank == 1 or rank == 8) then

@@ -11,7 +11,7 @@ local world = tm.world
 
 local game = {}
 
-local legal, commands = tm.scratch(), tm.scratch()
+local commands = tm.scratch()
 
 ---A move in the form that `moves`, `parse` and engines return. Each is made once and shared: two new tables for
 ---every legal move would cost more than finding the moves.
@@ -54,7 +54,7 @@ tm.game {
     return world:resource("Chess").side
   end,
   moves = function()
-    local count = movegen.legal(position.read(), legal, 0)
+    local count, legal = movegen.listed(position.read())
     local moves = table.new(count, 0)
     for i = 1, count do
       moves[i] = game.command(legal[i])

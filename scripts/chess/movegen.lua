@@ -6,7 +6,7 @@ local squares = require "chess.squares"
 
 local band = bit.band
 local new_move, make, unmake = Board.move, Board.make, Board.unmake
-local in_check, pinned = attacks.in_check, attacks.pinned
+local in_check = attacks.in_check
 local EMPTY, FORWARD, PAWN, KING = Board.EMPTY, Board.FORWARD, Board.PAWN, Board.KING
 local STEPS, SLIDES = attacks.STEPS, attacks.SLIDES
 
@@ -126,7 +126,16 @@ end
 ---@param move integer
 ---@return boolean
 function movegen.is_safe(board, move)
-  local side = board.side
+  local at, side = board.at, board.side
+  local from, to = Board.unpack(move)
+  local man = at[from]
+  if man == board.kings[side] then
+    -- Lifted, so that it does not shield the squares behind it.
+    at[from] = EMPTY
+    local attacked = attacks.on(board, to, 3 - side)
+    at[from] = man
+    return not attacked
+  end
   local victim, before = make(board, move)
   local safe = not in_check(board, side)
   unmake(board, move, victim, before)
@@ -134,10 +143,13 @@ function movegen.is_safe(board, move)
 end
 local candidates, is_safe = movegen.candidates, movegen.is_safe
 
-local function add_legal(board, man, checked, list, n)
+local function add_legal(board, man, tied, list, n)
   local last = candidates(board, man, list, n)
   -- Only these can expose the king: en passant may, because it empties two squares.
-  local risky = checked or man.kind == KING or (man.kind == PAWN and board.passed ~= 0) or pinned(board, man)
+  local risky = tied == attacks.ANY
+    or tied == man.square
+    or man.kind == KING
+    or (board.passed ~= 0 and man.kind == PAWN)
   if not risky then
     return last
   end
@@ -156,32 +168,25 @@ end
 ---@param n integer
 ---@return integer n
 function movegen.legal(board, list, n)
-  local army, checked = board.armies[board.side], in_check(board, board.side)
+  local army, tied = board.armies[board.side], attacks.tied_square(board)
   for i = 1, army.count do
     local man = army[i]
     if not man.taken then
-      n = add_legal(board, man, checked, list, n)
+      n = add_legal(board, man, tied, list, n)
     end
   end
   return n
 end
 
----Whether the side to move has a legal move. `list` is room to work in.
+---The legal moves, found once for each position. The list is the board's own, and may run on past `count`.
 ---@param board chess.Board
----@param list integer[]
----@return boolean
-function movegen.can_move(board, list)
-  local army = board.armies[board.side]
-  for i = 1, army.count do
-    if not army[i].taken then
-      for j = 1, candidates(board, army[i], list, 0) do
-        if is_safe(board, list[j]) then
-          return true
-        end
-      end
-    end
+---@return integer count
+---@return integer[] moves
+function movegen.listed(board)
+  if board.listed == Board.UNLISTED then
+    board.listed = movegen.legal(board, board.legal, 0)
   end
-  return false
+  return board.listed, board.legal
 end
 
 ---Whether a pawn may really take en passant: only then is the passed square part of the position.

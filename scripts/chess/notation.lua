@@ -35,8 +35,8 @@ end
 
 ---The legal moves that take a man of `kind` to `target`.
 local function moves_to(board, kind, target)
-  local all, found = {}, {}
-  for i = 1, movegen.legal(board, all, 0) do
+  local found, count, all = {}, movegen.listed(board)
+  for i = 1, count do
     local from, to = Board.unpack(all[i])
     if to == target and board.at[from].kind == kind then
       found[#found + 1] = all[i]
@@ -83,7 +83,7 @@ function notation.san(board, move)
   end
   local victim, before = Board.make(board, move)
   if attacks.in_check(board, board.side) then
-    text = text .. (movegen.can_move(board, {}) and "+" or "#")
+    text = text .. (movegen.listed(board) > 0 and "+" or "#")
   end
   Board.unmake(board, move, victim, before)
   return text

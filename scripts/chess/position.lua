@@ -8,6 +8,7 @@ local squares = require "chess.squares"
 local world = tm.world
 
 local NAME, NAMED = squares.NAME, squares.NAMED
+local COLORS, KINDS = Board.COLORS, Board.KINDS
 
 local SQUARE_NAMES, NUMBER_OF = {}, {}
 for i, square in ipairs(squares.ALL) do
@@ -41,28 +42,64 @@ tm.resource("Chess", {
 
 local position = {}
 
--- Both are overwritten before every use, so nothing left in them matters.
-local work, candidates = tm.scratch(), tm.scratch()
+local kept = tm.scratch()
 
 local function copy_counters(from, to)
   to.side, to.castling, to.passed, to.quiet, to.ply =
     from.side, from.castling, from.passed, from.quiet, from.ply
 end
 
----Builds a board from the entities. Without `board` it reuses one, which lasts until the next such call.
----@param board? chess.Board
----@return chess.Board
-function position.read(board)
-  work.board = work.board or Board.new()
-  board = board or work.board
+local function same_counters(a, b)
+  return a.side == b.side
+    and a.castling == b.castling
+    and a.passed == b.passed
+    and a.quiet == b.quiet
+    and a.ply == b.ply
+end
+
+---@param board chess.Board
+local function fill(board)
   Board.clear(board)
   for e, piece in world:query("Piece") do
     Board.put(board, NUMBER_OF[piece.color], NUMBER_OF[piece.kind], NAMED[piece.square], e)
   end
+  copy_counters(world:resource("Chess"), board)
+end
+
+---Comparing is faster than filling, and cannot be skipped: `world:try` or an edit may have changed any piece.
+---@param board chess.Board
+local function is_current(board)
+  local men, at = board.men, board.at
+  if men.count ~= world:count("Piece") or not same_counters(board, world:resource("Chess")) then
+    return false
+  end
+  for i = 1, men.count do
+    local man = men[i]
+    local piece = world:get(man.entity, "Piece")
+    local agrees = piece
+      and piece.square == NAME[man.square]
+      and piece.kind == KINDS[man.kind]
+      and piece.color == COLORS[man.color]
+      and at[man.square] == man
+    if not agrees then
+      return false
+    end
+  end
+  return true
+end
+
+---The entities as a board. Without `board` it reuses one, which lasts until the next such call.
+---@param board? chess.Board
+---@return chess.Board
+function position.read(board)
+  kept.board = kept.board or Board.new()
+  board = board or kept.board
+  if not is_current(board) then
+    fill(board)
+  end
   if not (board.kings[Board.WHITE] and board.kings[Board.BLACK]) then
     error("chess needs a king of each colour on the board")
   end
-  copy_counters(world:resource("Chess"), board)
   return board
 end
 
@@ -83,7 +120,7 @@ local function arrive(game, board)
     end
   end
   keys[#keys + 1] = key
-  local reason = rules.ending(board, occurrences, candidates)
+  local reason = rules.ending(board, occurrences)
   if reason == "checkmate" then
     local winner = 3 - board.side
     return { winners = { winner }, scores = winner == Board.WHITE and { 1, 0 } or { 0, 1 }, reason = reason }
@@ -123,7 +160,11 @@ function position.play(board, move)
   end
   world:get(mover, "Piece").square = NAME[to]
   game.moves[#game.moves + 1] = notation.uci(move)
-  local victim = Board.make(board, move).entity
+  local taken = Board.make(board, move)
+  local victim = taken.entity
+  if victim then
+    Board.discard(board, taken)
+  end
   local result = arrive(game, board)
   -- Other mods' hooks run from here on and may read the position again, so the board is done with.
   if victim then

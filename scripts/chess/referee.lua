@@ -1,5 +1,4 @@
 -- Says whether one move is legal, and in a player's words why not.
-local tm = require "tidemill"
 local Board = require "chess.board"
 local attacks = require "chess.attacks"
 local movegen = require "chess.movegen"
@@ -9,15 +8,18 @@ local NAME = squares.NAME
 
 local referee = {}
 
-local candidates = tm.scratch()
-
-local function is_candidate(board, man, move)
-  for i = 1, movegen.candidates(board, man, candidates, 0) do
-    if candidates[i] == move then
+local function contains(list, count, move)
+  for i = 1, count do
+    if list[i] == move then
       return true
     end
   end
   return false
+end
+
+local function is_candidate(board, man, move)
+  local candidates = {}
+  return contains(candidates, movegen.candidates(board, man, candidates, 0), move)
 end
 
 local function why_no_candidate(board, man, to, promotion)
@@ -43,6 +45,10 @@ end
 ---@param move integer
 ---@return string? objection nil for a legal move
 function referee.objection(board, move)
+  local count, legal = movegen.listed(board)
+  if contains(legal, count, move) then
+    return nil
+  end
   local from, to, promotion = Board.unpack(move)
   local man = board.at[from]
   if man == Board.EMPTY then
@@ -52,10 +58,9 @@ function referee.objection(board, move)
     return ("the %s on %s is %s, and %s is to move"):format(kind, NAME[from], color, Board.COLORS[board.side])
   elseif not is_candidate(board, man, move) then
     return why_no_candidate(board, man, to, promotion)
-  elseif not movegen.is_safe(board, move) then
-    local already = man.kind ~= Board.KING and attacks.in_check(board, board.side)
-    return already and "your king would still be in check" or "that would put your king in check"
   end
+  local already = man.kind ~= Board.KING and attacks.in_check(board, board.side)
+  return already and "your king would still be in check" or "that would put your king in check"
 end
 
 return referee

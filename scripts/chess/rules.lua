@@ -25,13 +25,11 @@ end
 function rules.key(board)
   local passed = movegen.can_take_en_passant(board) and board.passed or 0
   local key = board.side + 2 * board.castling + 32 * passed
-  for color, army in ipairs(board.armies) do
-    for i = 1, army.count do
-      local man = army[i]
-      if not man.taken then
-        local cell = 8 * (squares.rank(man.square) - 1) + squares.file(man.square)
-        key = key + KEYS[64 * (2 * man.kind - color) + cell]
-      end
+  local men = board.men
+  for i = 1, men.count do
+    local man = men[i]
+    if not man.taken then
+      key = key + KEYS[64 * (2 * man.kind - man.color) + squares.cell(man.square)]
     end
   end
   return key
@@ -42,17 +40,16 @@ end
 ---@return boolean
 function rules.lacks_material(board)
   local knights, shades = 0, 0 -- `shades` has a bit for each shade that a bishop stands on.
-  for _, army in ipairs(board.armies) do
-    for i = 1, army.count do
-      local man = army[i]
-      if not man.taken and man.kind ~= Board.KING then
-        if man.kind == Board.KNIGHT then
-          knights = knights + 1
-        elseif man.kind == Board.BISHOP then
-          shades = bit.bor(shades, 1 + (squares.file(man.square) + squares.rank(man.square)) % 2)
-        else
-          return false
-        end
+  local men = board.men
+  for i = 1, men.count do
+    local man = men[i]
+    if not man.taken and man.kind ~= Board.KING then
+      if man.kind == Board.KNIGHT then
+        knights = knights + 1
+      elseif man.kind == Board.BISHOP then
+        shades = bit.bor(shades, 1 + (squares.file(man.square) + squares.rank(man.square)) % 2)
+      else
+        return false
       end
     end
   end
@@ -62,12 +59,11 @@ end
 ---Why the game is over, if it is. Draws need no claim.
 ---@param board chess.Board
 ---@param occurrences integer how often this position has stood, this time included
----@param list integer[] room to work in
 ---@return string?
-function rules.ending(board, occurrences, list)
+function rules.ending(board, occurrences)
   if rules.lacks_material(board) then
     return "insufficient material"
-  elseif not movegen.can_move(board, list) then
+  elseif movegen.listed(board) == 0 then
     return attacks.in_check(board, board.side) and "checkmate" or "stalemate"
   elseif board.quiet >= rules.MAX_QUIET then
     return "fifty moves"

@@ -27,6 +27,12 @@ function squares.rank(square)
   return bit.rshift(square, 4) - 1
 end
 
+---@param square integer
+---@return integer cell its place in `ALL`
+function squares.cell(square)
+  return 8 * (squares.rank(square) - 1) + squares.file(square)
+end
+
 for rank = 1, 8 do
   for file = 1, 8 do
     local square, name = squares.at(file, rank), ("abcdefgh"):sub(file, file) .. rank
