@@ -18,6 +18,10 @@ local signals, tasks = native.signals, game.tasks
 local OVER, NOBODY = -2, -1
 local MOVE = '{ command = "name", args = { ... } }'
 
+-- The JIT drops a trace that returns into the `xpcall` around a call from Rust, which would leave all that follows
+-- a script's last loop to the interpreter. A function that it cannot compile ends the trace in time.
+local end_trace = coroutine.isyieldable
+
 local playing = {}
 
 ---@type any, any
@@ -100,6 +104,7 @@ function playing.think(name, seat, nodes)
   end
   ---@cast entries -?
   held_command, held_args = entries.command, entries.args
+  end_trace()
   return true
 end
 
@@ -135,7 +140,9 @@ playing.apply = apply
 ---@return integer standing
 local function finish_tick()
   ticks.finish()
-  return (standing())
+  local result = standing()
+  end_trace()
+  return result
 end
 playing.finish_tick = finish_tick
 
