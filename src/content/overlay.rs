@@ -55,13 +55,15 @@ fn declared_default(ty: &Type) -> &Value {
     }
 }
 
+fn fits(ty: &Type, value: &Value) -> bool {
+    conform(ty, value.clone(), Context { fill: Fill::Nothing, templates: None }).is_ok()
+}
+
 /// Whether a tag has nothing sound to start from. A list's items can be wrong and still be added to.
 fn is_wrong(ty: &Type, base: &Traced) -> bool {
     match &base.data {
         Data::Broken => true,
-        Data::Leaf(value) => {
-            conform(ty, value.clone(), Context { fill: Fill::Nothing, templates: None }).is_err()
-        }
+        Data::Leaf(value) => !fits(ty, value),
         _ => false,
     }
 }
@@ -121,12 +123,14 @@ impl Overlay<'_, '_> {
             Some(ty) if node.tag != Some(Tag::Remove) => {
                 self.apply(Target { ty, slot: Slot::Item, key: node, base: None }, node)
             }
-            Some(_) => {
-                let error = node.error("`!remove` cannot take an item out of a list");
-                Traced::new(self.fail(error.help("write the new list".to_owned())), &node.place, &node.place)
-            }
+            Some(_) => self.refuse_removal(node),
             None => misplaced(node),
         })
+    }
+
+    fn refuse_removal(&mut self, item: &Node) -> Traced {
+        let error = item.error("`!remove` cannot take an item out of a list");
+        Traced::new(self.fail(error.help("write the new list".to_owned())), &item.place, &item.place)
     }
 
     fn merge(&mut self, Target { ty: table, base, .. }: Target<'_>, entries: &[(Node, Node)]) -> Entries {
@@ -143,12 +147,19 @@ impl Overlay<'_, '_> {
                 self.resolver.errors.push(given_twice(&name.label(), first, &key.place));
             }
             let is_known = !matches!(kind_of(table), Kind::Map(ty, _) if !self.is_known(ty, &name, key));
-            let traced = match table.child(&name) {
+            let is_removal = node.tag == Some(Tag::Remove);
+            let traced = match (kind_of(table), table.child(&name)) {
                 _ if !is_known => Traced::new(Data::Broken, &key.place, &node.place),
-                Some(ty) => {
+                (Kind::List(_), _) if is_removal => self.refuse_removal(key),
+                // Validation never sees a removed entry, so its key is checked here.
+                (Kind::Map(ty, _), _) if is_removal && !fits(ty, &name) => {
+                    self.resolver.errors.push(key.expected("bad key", &ty.to_string()));
+                    Traced::new(Data::Absent, &key.place, &node.place)
+                }
+                (_, Some(ty)) => {
                     self.apply(Target { ty, slot, key, base: merged.get(&name).map(Arc::as_ref) }, node)
                 }
-                None => misplaced(key),
+                (_, None) => misplaced(key),
             };
             merged.insert(name, Arc::new(traced));
         }

@@ -54,6 +54,12 @@ fn tags_start_from_the_default() {
 }
 
 #[test]
+fn a_list_is_not_emptied_by_removing_an_item_by_name() {
+    resolve("components:\n  Misc: {tags: {wild: !remove}, stock: {gone: !remove}}")
+        .fails(&[("2:17", "cannot take an item out of a list")]);
+}
+
+#[test]
 fn a_parent_is_patched_before_its_children() {
     let files = [
         (
