@@ -6,7 +6,7 @@ use super::node::{Body, Looks, Node, Scalar};
 use super::{Diagnostic, Place, SourceFile, yaml};
 use crate::schema::{Kind, Range};
 
-const TICK_RATES: Range = Range { min: 0.001, max: 1_000_000.0 };
+pub const TICK_RATES: Range = Range { min: 0.001, max: 1_000_000.0 };
 
 #[derive(Default)]
 pub struct Manifest {

@@ -37,7 +37,9 @@ pub use explain::Explained;
 pub(crate) use files::{is_leftover, is_source};
 pub use layers::Merged;
 pub(crate) use lookalikes::lookalike_at;
+pub(crate) use manifest::TICK_RATES;
 pub use mods::{Mod, ModSet, Script};
+pub(crate) use scenarios::SPAWN_COUNTS;
 pub use source::{Place, SourceFile};
 #[cfg(feature = "cli")]
 pub(crate) use {

@@ -8,6 +8,8 @@ use super::traced::{Data, Traced};
 use super::{ComponentData, Scenario, Spawn, Template};
 use crate::schema::{EntityId, Kind, Range, Type, Value};
 
+pub const SPAWN_COUNTS: Range = Range { min: 0.0, max: EntityId::MAX_SLOT as f64 };
+
 pub fn resolve(resolver: &mut Resolver<'_>, templates: &[Template]) -> Vec<Scenario> {
     let scenarios = resolver.documents.scenarios.iter().map(|(name, definition)| {
         let mut spawns = Vec::new();
@@ -33,9 +35,9 @@ fn spawn(resolver: &mut Resolver<'_>, templates: &[Template], node: &Node) -> Op
         Body::Scalar(_) => [Some(node), None, None],
         _ => node.fields("a spawn", ["template", "count", "components"], &mut resolver.errors),
     };
-    let counts = Kind::Int(Range { min: 0.0, max: f64::from(EntityId::MAX_SLOT) });
-    let count =
-        count.map_or(Some(1.0), |count| count.read(counts, "count", &mut resolver.errors)?.as_number());
+    let count = count.map_or(Some(1.0), |count| {
+        count.read(Kind::Int(SPAWN_COUNTS), "count", &mut resolver.errors)?.as_number()
+    });
     let template = named.and_then(|named| spawnable(resolver, templates, named));
     let mut merged = template.map_or_else(Merged::default, |at| templates[at].merged.clone());
     merged.lacks_parent |= named.is_some() && template.is_none();

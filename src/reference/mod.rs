@@ -30,7 +30,7 @@ pub fn files(sim: &Sim) -> Result<Vec<(String, String)>, Diagnostics> {
     let mut files = pages::all(sim, &outline);
     files.push(("api.md".into(), api_page::render()));
     files.push(("entities.schema.json".into(), format!("{:#}\n", json_schema::of_entities(sim))));
-    files.push(("mod.schema.json".into(), include_str!("mod.schema.json").into()));
+    files.push(("mod.schema.json".into(), format!("{:#}\n", json_schema::of_manifest())));
     files.push(("lua/classes.lua".into(), classes::render(sim, &outline)));
     files.extend(api::FILES.map(|(name, text)| (format!("lua/api/{name}.lua"), text.into())));
     files.extend(modules(sim));

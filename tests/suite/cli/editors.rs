@@ -35,6 +35,7 @@ fn untag(value: &mut Yaml) {
         *value = match tagged.value.clone() {
             Yaml::Null => "".into(),
             Yaml::Number(number) => number.to_string().into(),
+            Yaml::Bool(flag) => flag.to_string().into(),
             other => other,
         };
     }
@@ -45,18 +46,25 @@ fn untag(value: &mut Yaml) {
     }
 }
 
+fn as_an_editor_reads(yaml: &str) -> Vec<String> {
+    // libyaml alone wants a space between a tag and a closing bracket.
+    let yaml = yaml.replace("!remove", "!remove ");
+    let read = |document| {
+        let mut value = Yaml::deserialize(document).unwrap();
+        value.apply_merge().unwrap();
+        untag(&mut value);
+        serde_json::to_string(&value).unwrap()
+    };
+    serde_yaml::Deserializer::from_str(&yaml).map(read).collect()
+}
+
 /// The validator takes one document a file, so each is written out as JSON.
 fn validate(schema: &Path, files: impl Iterator<Item = PathBuf>) -> Result<(), String> {
     let mut documents = Vec::new();
     for file in files {
-        // libyaml alone wants a space between a tag and a closing bracket.
-        let text = fs::read_to_string(&file).unwrap().replace("!remove", "!remove ");
-        for (document, position) in serde_yaml::Deserializer::from_str(&text).zip(1..) {
-            let (mut value, path) =
-                (Yaml::deserialize(document).unwrap(), file.with_extension(format!("{position}.json")));
-            value.apply_merge().unwrap();
-            untag(&mut value);
-            fs::write(&path, serde_json::to_string(&value).unwrap()).unwrap();
+        for (json, position) in as_an_editor_reads(&fs::read_to_string(&file).unwrap()).iter().zip(1..) {
+            let path = file.with_extension(format!("{position}.json"));
+            fs::write(&path, json).unwrap();
             documents.push(path);
         }
     }
@@ -157,10 +165,65 @@ fn the_validator_agrees_with_check() {
         ("components: {Beast: {mood: sad}}", "sad"),
         ("components: {Beast: {likes: {cake: yes}}}", "cake"),
         ("habitta: hills", "habitta"),
+        ("{extends: wolf, components: {Beast: {pakc: []}}}", "pakc"),
+        ("components: {Cage: {pack: []}}", "pack"),
+        ("components: [{Cage: , Position: }]", "Position"),
+        ("{id: a, patch: wolf}", "patch"),
+        ("{id: a, spawn: [wolf]}", "spawn"),
+        ("{scenario: s, components: [Cage]}", "components"),
+        ("{scenario: s, spawn: {template: wolf, count: -1}}", "-1"),
         ("{scenario: s, spawn: [{template: wolf, cuont: 2}]}", "cuont"),
     ] {
         folder.write("m/entities/b.yaml", yaml);
         folder.fails("check m", 1, &[word]);
         assert_mentions(&check_yaml(&folder, "m").expect_err(yaml), &[word]);
     }
+}
+
+#[test]
+#[ignore = "needs check-jsonschema"]
+fn the_validator_agrees_with_check_on_manifests() {
+    let folder = zoo();
+    folder.write("m/mod.yaml", "{version: true, tick_rate: 1_000, depends: garden, settings: }");
+    folder.ok("check m");
+    check_yaml(&folder, "m").unwrap();
+    for yaml in ["name: a/b", "tick_rate: fast", "tick_rate: 0", "depends: [[a]]", "settings: [a]", "nmae: a"]
+    {
+        folder.write("m/mod.yaml", yaml);
+        folder.fails("check m", 1, &["mod.yaml:1"]);
+        check_yaml(&folder, "m").expect_err(yaml);
+    }
+}
+
+/// Tags are hidden from the schema, so it must accept a value just if `check` accepts one that reads the same.
+#[test]
+#[ignore = "needs check-jsonschema"]
+fn the_validator_agrees_with_check_on_every_type() {
+    let types = "number{min=0,max=9} int() bool() text() key() any() enum{'a',1,'True'} optional(0) record{a=0} record{}
+        list(0) list('') list(false) entity() list(tm.enum{'a',1}) list(tm.record{a=0}) list(tm.map('',0))
+        map('',0) map(tm.int(),0) map(false,0) map(tm.enum{'a',1},0)";
+    let appended =
+        "1; a; z; 1.2.3; yes; []; [1]; [a]; [~]; [{a: 1}]; {}; {a: 1}; {a: z}; {z: 1}; {1: 1}; {1: z}";
+    let others = "~; '1'; true; True; !remove; !add 1; {a: !remove}; !append {a: !remove}"
+        .split("; ")
+        .map(String::from);
+    let values =
+        appended.split("; ").flat_map(|value| [value.into(), format!("!append {value}")]).chain(others);
+    let (folder, mut script, mut cases) = (Folder::with(&[]), crate::support::PRELUDE.to_owned(), Vec::new());
+    for (ty, number) in types.split_whitespace().zip(1..) {
+        script += &format!("tm.property('p{number}', tm.{ty})\n");
+        cases.extend(values.clone().map(|value| (ty, format!("p{number}: {value}"))));
+    }
+    folder.write("m/scripts/types.lua", script);
+    folder.ok("docs m");
+    cases
+        .iter()
+        .zip(0..)
+        .for_each(|((_, yaml), at)| folder.write(&format!("m/entities/case{at}.yaml"), yaml));
+    let (by_check, by_schema) = (folder.fails("check m", 1, &[]), check_yaml(&folder, "m").unwrap_err());
+    let passes = |errors: &str, at: usize| !errors.contains(&format!("case{at}."));
+    let read: Vec<_> = cases.iter().map(|(_, yaml)| as_an_editor_reads(yaml)).collect();
+    let has_good_twin = |at| (0..cases.len()).any(|twin| read[twin] == read[at] && passes(&by_check, twin));
+    let disputed = (0..cases.len()).filter(|&at| passes(&by_schema, at) != has_good_twin(at));
+    assert_eq!(disputed.map(|at| (&cases[at], passes(&by_schema, at))).collect::<Vec<_>>(), []);
 }

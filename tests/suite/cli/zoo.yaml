@@ -24,3 +24,11 @@ spawn:
 ---
 patch: default
 spawn: !append [7]
+---
+id: pup
+extends: wolf
+components:
+  Beast: {pack: [1], meals: !append {food: milk}}
+---
+id: kennel
+components: Cage
