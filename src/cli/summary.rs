@@ -9,8 +9,8 @@ use tidemill::play::{Game, GameResult, Seat};
 use super::console::{counted, say};
 
 /// The text board, if the game has one.
-pub fn board(game: &Game) -> Result<(), Diagnostics> {
-    game.sim().text()?.iter().for_each(|text| say(text.trim_end()));
+pub fn board(game: &Game, seat: Option<Seat>) -> Result<(), Diagnostics> {
+    game.sim().text(seat)?.iter().for_each(|text| say(text.trim_end()));
     Ok(())
 }
 
@@ -44,7 +44,7 @@ pub fn verdict(game: &Game, result: &GameResult) -> String {
 
 /// The board, and the result if there is one.
 pub fn position(game: &Game) -> Result<(), Diagnostics> {
-    board(game)?;
+    board(game, None)?;
     game.result()?.iter().for_each(|result| say(verdict(game, result)));
     Ok(())
 }

@@ -83,7 +83,7 @@ impl Terminal {
         let tick = game.sim().tick();
         if self.shown.is_none_or(|shown| mover.is_some() && shown != tick) {
             self.shown = Some(tick);
-            board(game)?;
+            board(game, Some(self.seat))?;
         }
         if !std::mem::replace(&mut self.has_prompted, true) && io::stdin().is_terminal() {
             let _ = write!(io::stderr(), "{}", self.prompt(game));
@@ -136,7 +136,7 @@ impl Terminal {
                     .zip(1..)
                     .for_each(|(command, number)| say(format_args!("#{number:<3} {command}")));
             }
-            ["board"] => board(game)?,
+            ["board"] => board(game, Some(self.seat))?,
             ["undo"] if game.can_undo(self.seat) => game.undo(self.seat)?,
             ["undo"] => say("there is no move to take back"),
             ["seat", number] => {

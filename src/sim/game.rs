@@ -166,9 +166,9 @@ impl Sim {
         Ok(self.vm.call("moves", seat)?.items().iter().map(|found| Command::from_move(seat, found)).collect())
     }
 
-    /// The text board, if the game draws one.
-    pub fn text(&self) -> Result<Option<String>, Diagnostics> {
-        Ok(text_of(&self.vm.call("write", "text")?))
+    /// The text board, if the game draws one, as `seat` may see it or else as an onlooker may.
+    pub fn text(&self, seat: Option<Seat>) -> Result<Option<String>, Diagnostics> {
+        Ok(text_of(&self.vm.call("write", ("text", seat))?))
     }
 
     /// Runs Lua that may only read, as an engine would, and returns its first result.

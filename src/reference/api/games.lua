@@ -85,7 +85,7 @@ function world:result() end
 ---@field phases? table<string, string[]> # The phases that each may lead to.
 ---@field turn? fun(): integer? # The seat to move. Without it the game runs in real time.
 ---@field moves? fun(seat: integer): tm.Move[] # The seat's legal moves.
----@field text? fun(): string # The board, for a terminal.
+---@field text? fun(seat: integer?): string # The board, as the human in `seat` sees it in a terminal. At the end of a run there is no seat.
 ---@field parse? fun(seat: integer, line: string): tm.Move?, string? # The move that a human typed, or nil and a reason.
 ---@field aborted? fun() # May call `world:finish` to score a game that was cut short.
 ---@field transcript? fun(info: { players: string[], termination: string }): string # The game in a notation of its own.

@@ -182,3 +182,12 @@ fn the_end_of_input_leaves_a_game_to_go_on_with() {
     let output = typing(&folder, "run race --players none,human", b"claim plot=1\nabort\n");
     assert_mentions(&output, &["seat 2 (human) wins: first claim"]);
 }
+
+#[test]
+fn the_board_is_written_for_the_seat_that_reads_it() {
+    let script = "require('tidemill').game { seats = { min = 3, max = 3 },
+        text = function(seat) return 'hand of ' .. (seat or 'nobody') end }";
+    let folder = Folder::with(&[("m/scripts/a.lua", script)]);
+    let output = typing(&folder, "run m --players none,human,human", b"seat 3\nboard\nquit\n");
+    assert_mentions(&output, &["hand of 2\nhand of 3\nhand of nobody\n"]);
+}
