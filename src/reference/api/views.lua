@@ -85,12 +85,12 @@ function tm.view(fn) end
 ---@field width number
 ---@field height number
 ---@field label string # Its tooltip, and its name for a screen reader.
----@field click? tm.Click
+---@field click? tm.Click|tm.Move
 ---@field hover? tm.Look # Shown under the pointer or the focus: at the area's corner, or at the cell if the click has `at`.
 
 ---@class tm.Button
 ---@field text string
----@field click? tm.Click
+---@field click? tm.Click|tm.Move
 ---@field hint? string # Its tooltip.
 ---@field key? string # A key that presses it, such as `"r"`.
 ---@field sprite? string # Its icon.

@@ -137,7 +137,10 @@ fn the_language_server_finds_misspelt_fields() {
     };
     folder.write(
         "m/scripts/use.lua",
-        script("wolf:feed(wolf.size + #wolf.pack)\nworld:get(wolf.entity, 'Cage'):open()"),
+        script(
+            "wolf:feed(wolf.size + #wolf.pack)\nworld:get(wolf.entity, 'Cage'):open()
+        require('tidemill').view(function(draw) draw.button { text = '', click = world:moves(1)[1] } end)",
+        ),
     );
     check_lua(&folder, "m").unwrap();
     let mistakes =
