@@ -43,7 +43,8 @@ impl Manifest {
         );
         match settings.map(|node| (node, &node.body)) {
             Some((node, _)) if node.has_tags() => {
-                errors.push(node.error("settings take no tags such as `!mul`"))
+                let tagged = node.find(&|inner| inner.tag.is_some()).unwrap_or(node);
+                errors.push(tagged.error("settings take no tags").help("give the whole new value".to_owned()))
             }
             Some((_, Body::Map(entries))) => manifest.settings = entries.clone(),
             Some((node, _)) => errors.push(node.expected("settings", "a map of names and values")),

@@ -63,9 +63,9 @@ impl Vm {
         let templates = yaml.template_ids().map(|ids| self.kernel.template_ids.get_or_init(|| ids));
         let mut type_errors = Diagnostics::default();
         let registry = Rc::new(freeze(&described, templates, &self.sources, &mut type_errors));
-        let migrating =
-            described.field("components").items().iter().filter(|c| *c.field("migrates") == true.into());
-        self.migrating = migrating.filter_map(|component| text_of(component.field("name"))).collect();
+        let migrating = described.field("components").items().iter().filter(|c| !c.field("migrate").is_nil());
+        let locate = |c: &Value| Some((text_of(c.field("name"))?, self.sources.line(c.field("migrate"))));
+        self.migrating = migrating.filter_map(locate).collect();
         self.kernel.registry.replace(registry.clone());
         self.kernel.state.borrow_mut().declare(registry.clone());
 

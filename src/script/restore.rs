@@ -43,11 +43,18 @@ impl Vm {
     ) -> Result<Vec<String>, Diagnostics> {
         snapshot.validate()?;
         let registry = self.kernel.registry();
-        let migrates = |id| self.migrating.iter().any(|name| **name == *registry.schema(id).name);
+        let migrates = |id| self.migrating.contains_key(&*registry.schema(id).name);
+        let place_of_hook = |id| self.migrating.get(&*registry.schema(id).name)?.clone();
         let construct = |id, template, over| self.kernel.fields(&self.lua, id, template, over).ok();
         let catalog = self.catalog();
-        let target =
-            Target { registry: &registry, catalog, mods, migrates: &migrates, construct: &construct };
+        let target = Target {
+            registry: &registry,
+            catalog,
+            mods,
+            migrates: &migrates,
+            place_of_hook: &place_of_hook,
+            construct: &construct,
+        };
         let mut hook = |id, version, data| {
             let migrated = self.kernel.transform(&self.lua, id, "migrate", data, Some(version));
             migrated.map_err(|problem| self.problem(problem, None))

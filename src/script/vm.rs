@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use mlua::{IntoLuaMulti, Lua, Table, ffi};
+use rustc_hash::FxHashMap;
 
 use super::kernel::{Kernel, Runtime};
 use super::reports::{Report, Sources, mismatch_diagnostic, text_of};
@@ -47,8 +48,8 @@ pub struct Vm {
     pub(super) lua: Lua,
     pub(super) kernel: Rc<Kernel>,
     pub(super) sources: Sources,
-    /// The components that declare `migrate`.
-    pub(super) migrating: Vec<String>,
+    /// The components that declare `migrate`, and where.
+    pub(super) migrating: FxHashMap<String, Option<Place>>,
     pub(super) is_loaded: bool,
 }
 
@@ -91,7 +92,13 @@ impl Vm {
             heap_limit: Cell::new(0),
             watchdog: Watchdog::new(lua.state(), setup.limits.time).map_err(|error| failed(&error))?,
         });
-        let vm = Self { lua, kernel, sources: Sources::default(), migrating: Vec::new(), is_loaded: false };
+        let vm = Self {
+            lua,
+            kernel,
+            sources: Sources::default(),
+            migrating: FxHashMap::default(),
+            is_loaded: false,
+        };
         vm.load_runtime(mods, setup).map_err(|error| failed(&error))?;
         Ok(vm)
     }

@@ -134,6 +134,7 @@ fn a_migration_that_is_missing_or_fails_leaves_the_file_and_the_world_whole() {
         ("", &["would be lost", "`Furnace.heat` (1 entity)"]),
         ("migrate = function() error('no way') end", &["no way", "main.lua:1"]),
         ("migrate = function() end", &["`Furnace`", "return data"]),
+        ("migrate = function() return 1 end", &["main.lua:1", "return data"]),
     ];
     for (migrate, expected) in cases {
         let mut sim = version_3(migrate).start();

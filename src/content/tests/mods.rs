@@ -30,6 +30,7 @@ fn a_bad_manifest_is_located() {
         ("tick_rate: 0", "1:12", "expected a number from"),
         ("settings: [a]", "1:12", "expected a map"),
         ("settings: {a: [.nan]}", "1:16", "NaN"),
+        ("settings: {a: 1, b: !add 2}", "1:26", "give the whole new value"),
         ("depends: [n]", "1:11", "m -> n -> m"),
     ] {
         let error = refusal(&[("m/mod.yaml", manifest), ("n/mod.yaml", "depends: [m]")]);

@@ -11,7 +11,7 @@ use losses::Losses;
 use rows::Rebuild;
 
 use super::{ModStamp, Snapshot, Table};
-use crate::content::{Catalog, Diagnostics};
+use crate::content::{Catalog, Diagnostics, Place};
 use crate::schema::{ComponentId, Registry, Value};
 
 /// What to do about data that has nowhere to go.
@@ -29,6 +29,8 @@ pub struct Target<'a> {
     pub mods: &'a [ModStamp],
     /// Whether the component declares a `migrate` function.
     pub migrates: &'a dyn Fn(ComponentId) -> bool,
+    /// Where a component's `migrate` is written.
+    pub place_of_hook: &'a dyn Fn(ComponentId) -> Option<Place>,
     pub construct: &'a Construct<'a>,
 }
 

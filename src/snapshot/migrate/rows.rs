@@ -106,6 +106,7 @@ impl<'a> Rebuild<'a> {
             Ordering::Less if (self.target.migrates)(self.id) => match hook(self.id, saved, data)? {
                 data if data.is_table() => Ok(Value::Map(data.into_entries())),
                 other => Err(Diagnostic::new(format!("`migrate` of `{name}` returned {}", other.describe()))
+                    .at((self.target.place_of_hook)(self.id))
                     .help("end it with `return data`".to_owned())
                     .into()),
             },

@@ -59,6 +59,7 @@ impl Content {
             catalog: &catalog,
             mods: &self.mods,
             migrates: &|_| self.hook.is_some(),
+            place_of_hook: &|_| None,
             construct: &|_, _, _| None,
         };
         migrate(saved, &target, loss, &mut |_, version, data| self.hook.unwrap()(version, data))

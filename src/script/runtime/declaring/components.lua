@@ -219,7 +219,7 @@ function components.describe()
         config = component.config,
         state = component.state,
         input = component.construct and (component.input or { kind = "any" }),
-        migrates = component.migrate ~= nil,
+        migrate = component.migrate and (component.migrate.site or {}),
       }
     end
   end
