@@ -1,14 +1,13 @@
 //! Sets of components, and the steps between them.
 
-use std::cell::Cell;
-use std::ptr::null_mut;
 use std::rc::Rc;
 
 use legion::World;
 use rustc_hash::FxHashMap;
 
-use super::columns::{Columns, stride};
+use super::columns::{Column, Columns, stride};
 use super::queries::{Queries, QueryId};
+use super::signpost::Signpost;
 use crate::schema::{ComponentId, Registry};
 
 /// Names one set of components for as long as the store lives, also across a reset.
@@ -27,13 +26,25 @@ pub struct Archetype {
     pub conflict: Option<String>,
     /// The queries that its entities match, in ascending order.
     pub queries: Vec<QueryId>,
-    pub columns: Columns,
-    /// For every declared component, where its column starts, or null. Scripts read this in place.
-    pub starts: Rc<[Cell<*mut f64>]>,
+    /// Where its rows lie, in the order of its components.
+    pub columns: Vec<Column>,
+    pub signpost: Signpost,
+    /// How many rows it may fill there.
+    pub room: usize,
+    pub home: Columns,
+    /// In whose home its rows lie, and whose rows lie in its home. Both are itself unless one lodges.
+    pub host: ArchetypeId,
+    pub tenant: ArchetypeId,
     /// The slot of each living row.
     pub slots: Vec<u32>,
     /// The step that was taken from here last, which loops take again and again.
     last_step: Option<(ComponentId, ArchetypeId)>,
+}
+
+impl Archetype {
+    pub fn has(&self, component: ComponentId) -> bool {
+        self.components.binary_search(&component).is_ok()
+    }
 }
 
 pub struct Archetypes {
@@ -64,19 +75,24 @@ impl Archetypes {
         for resource in resources {
             let mut columns = Columns::new([(resource, archetypes.stride(resource))].into_iter());
             columns.grow(&mut archetypes.world);
-            archetypes.get(ArchetypeId::RESOURCES).starts[resource.index()].set(columns.list[0].start);
+            archetypes.get(ArchetypeId::RESOURCES).signpost.write(ArchetypeId::RESOURCES, &columns.list);
         }
         archetypes
     }
 
     fn push(&mut self, components: Vec<ComponentId>) -> &mut Archetype {
         self.bytes += 1024 + 16 * self.strides.len();
+        let id = ArchetypeId(self.all.len() as u32);
         let archetype = Archetype {
-            id: ArchetypeId(self.all.len() as u32),
+            id,
             conflict: self.registry.conflicts(&components).into_iter().next().map(|(_, reason)| reason),
             queries: Vec::new(),
-            columns: Columns::new(components.iter().map(|&component| (component, self.stride(component)))),
-            starts: self.strides.iter().map(|_| Cell::new(null_mut())).collect(),
+            columns: Vec::new(),
+            signpost: Signpost::new(id, self.strides.len()),
+            room: 0,
+            host: id,
+            tenant: id,
+            home: Columns::new(components.iter().map(|&component| (component, self.stride(component)))),
             slots: Vec::new(),
             last_step: None,
             components,
@@ -92,6 +108,10 @@ impl Archetypes {
     #[inline]
     pub fn get_mut(&mut self, id: ArchetypeId) -> &mut Archetype {
         &mut self.all[id.0 as usize]
+    }
+
+    pub fn pair_mut(&mut self, a: ArchetypeId, b: ArchetypeId) -> [&mut Archetype; 2] {
+        self.all.get_disjoint_mut([a.0 as usize, b.0 as usize]).expect("the archetypes differ")
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Archetype> {
@@ -111,9 +131,7 @@ impl Archetypes {
     /// Gives `slot` the archetype's first spare row, with whatever that holds, and returns its position.
     #[inline]
     pub fn claim_row(&mut self, id: ArchetypeId, slot: u32) -> usize {
-        if self.get(id).slots.len() == self.get(id).columns.rows() {
-            self.grow(id);
-        }
+        self.reserve(id, 1);
         let slots = &mut self.get_mut(id).slots;
         slots.push(slot);
         slots.len() - 1
@@ -122,21 +140,20 @@ impl Archetypes {
     /// As `claim_row` for each of `slots`. Returns the position of the first.
     pub fn claim_rows(&mut self, id: ArchetypeId, slots: &[u32]) -> usize {
         let first = self.get(id).slots.len();
-        while self.get(id).columns.rows() < first + slots.len() {
-            self.grow(id);
-        }
+        self.reserve(id, slots.len());
         self.get_mut(id).slots.extend(slots);
         first
     }
 
-    #[cold]
-    fn grow(&mut self, id: ArchetypeId) {
-        let Archetype { columns, starts, .. } = &mut self.all[id.0 as usize];
-        let old_rows = columns.rows();
-        columns.grow(&mut self.world);
-        columns.list.iter().for_each(|column| starts[column.component.index()].set(column.start));
-        let row_bytes = 32 + 8 * columns.list.iter().map(|column| column.stride).sum::<usize>();
-        self.bytes += (columns.rows() - old_rows) * row_bytes;
+    /// Gives the archetype's own columns at least this many rows. Whoever lives there must be pointed at them anew.
+    pub fn grow_home(&mut self, id: ArchetypeId, rows: usize) {
+        let home = &mut self.all[id.0 as usize].home;
+        let old_rows = home.rows();
+        while home.rows() < rows {
+            home.grow(&mut self.world);
+        }
+        let row_bytes = 32 + 8 * home.list.iter().map(|column| column.stride).sum::<usize>();
+        self.bytes += (home.rows() - old_rows) * row_bytes;
     }
 
     #[inline]

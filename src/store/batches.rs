@@ -15,7 +15,7 @@ impl Store {
         let mut slots = Vec::with_capacity(count);
         slots.extend((0..count).map_while(|_| self.slots.claim(template, false)).map(|id| id.slot()));
         let first = self.admit(archetype, &slots);
-        for &column in &self.archetypes.get(archetype).columns.list {
+        for &column in &self.archetypes.get(archetype).columns {
             // SAFETY: the rows were just claimed.
             unsafe { column.fill(first..first + slots.len(), rows(column.component)) };
         }
@@ -37,24 +37,34 @@ impl Store {
 
     /// Moves every entity of `source` as [`Store::reshape`] does, and returns their slots.
     pub fn reshape_all(&mut self, source: ArchetypeId, target: ArchetypeId, new_row: &[f64]) -> &[u32] {
-        let mut slots = std::mem::take(&mut self.archetypes.get_mut(source).slots);
-        let (first, count) = (self.admit(target, &slots), slots.len());
-        // The empty list goes back, for the room that it has.
-        slots.clear();
-        self.archetypes.get_mut(source).slots = slots;
+        let (first, count) = (self.slots_of(target).len(), self.slots_of(source).len());
+        if !self.archetypes.hand_over(source, target) {
+            self.copy_all(source, target);
+        }
         let (from, to) = (self.archetypes.get(source), self.archetypes.get(target));
-        for &column in &to.columns.list {
-            let old = from.starts[column.component.index()].get();
-            // SAFETY: the rows were just claimed, and the old column has the first `count`, which were living.
-            unsafe {
-                match old.is_null() {
-                    true => column.fill(first..first + count, new_row),
-                    false => old.copy_to(column.row(first), count * column.stride),
-                }
-            }
+        for column in to.columns.iter().filter(|column| !from.has(column.component)) {
+            // SAFETY: these are the rows of the entities that came.
+            unsafe { column.fill(first..first + count, new_row) };
         }
         self.queries.moved(count, &from.queries, &to.queries);
         &to.slots[first..]
+    }
+
+    fn copy_all(&mut self, source: ArchetypeId, target: ArchetypeId) {
+        // Making room may move the source's rows, so it comes while they are still living.
+        self.archetypes.reserve(target, self.slots_of(source).len());
+        let mut slots = std::mem::take(&mut self.archetypes.get_mut(source).slots);
+        let first = self.admit(target, &slots);
+        for column in &self.archetypes.get(target).columns {
+            let old = self.archetypes.get(source).signpost.start(column.component);
+            if !old.is_null() {
+                // SAFETY: the rows were just claimed, and the old column has as many, which were living.
+                unsafe { old.copy_to(column.row(first), slots.len() * column.stride) };
+            }
+        }
+        // The empty list goes back, for the room that it has.
+        slots.clear();
+        self.archetypes.get_mut(source).slots = slots;
     }
 
     /// Gives each slot a row of the archetype, and returns the position of the first.

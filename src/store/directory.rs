@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::archetypes::{Archetype, ArchetypeId};
+use super::signpost::Address;
 use crate::schema::EntityId;
 
 /// The slots as scripts see them. `runtime/base/native.lua` declares this and [`Slot`] in C.
@@ -20,9 +21,8 @@ pub struct Directory {
 struct Slot {
     /// The entity's id, or `VACANT`.
     key: u64,
-    columns: *const Cell<*mut f64>,
+    columns: Address,
     row: u32,
-    archetype: ArchetypeId,
 }
 
 /// No Lua number converts to these bits.
@@ -51,12 +51,7 @@ pub struct Slots {
 
 impl Slots {
     pub fn new(directory: Rc<Directory>, resources: &Archetype, empty: &Archetype) -> Self {
-        let at = |archetype: &Archetype| Slot {
-            key: VACANT,
-            columns: archetype.starts.as_ptr(),
-            row: 0,
-            archetype: archetype.id,
-        };
+        let at = |archetype: &Archetype| Slot { key: VACANT, columns: archetype.signpost.address(), row: 0 };
         let slots = vec![at(resources)];
         directory.slots.set(slots.as_ptr());
         directory.len.set(1);
@@ -108,13 +103,14 @@ impl Slots {
     #[inline]
     pub fn location(&self, slot: u32) -> (ArchetypeId, usize) {
         let slot = self.slots.get(slot as usize).unwrap_or(&self.vacant);
-        (slot.archetype, slot.row as usize)
+        // SAFETY: the store holds both the slots and the archetypes, and never drops a signpost.
+        (unsafe { slot.columns.archetype() }, slot.row as usize)
     }
 
     #[inline]
     pub fn place(&mut self, slot: u32, archetype: &Archetype, row: usize) {
         let slot = &mut self.slots[slot as usize];
-        (slot.columns, slot.archetype, slot.row) = (archetype.starts.as_ptr(), archetype.id, row as u32);
+        (slot.columns, slot.row) = (archetype.signpost.address(), row as u32);
     }
 
     #[inline]

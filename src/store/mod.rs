@@ -7,7 +7,9 @@ mod archetypes;
 mod batches;
 mod columns;
 mod directory;
+mod lodging;
 mod queries;
+mod signpost;
 mod slices;
 mod slot_set;
 
@@ -130,7 +132,7 @@ impl Store {
     #[inline]
     fn row_address(&self, slot: u32, component: ComponentId) -> Option<(*mut f64, usize)> {
         let (archetype, row) = self.slots.location(slot);
-        let start = Some(self.archetypes.get(archetype).starts[component.index()].get());
+        let start = Some(self.archetypes.get(archetype).signpost.start(component));
         let column = start.filter(|start| !start.is_null())?;
         let stride = self.archetypes.stride(component);
         Some((column.wrapping_add(row * stride), stride))
@@ -179,8 +181,8 @@ impl Store {
         let (source, old_row) = self.slots.location(slot);
         let row = self.archetypes.claim_row(target, slot);
         let (from, to) = (self.archetypes.get(source), self.archetypes.get(target));
-        for &column in &to.columns.list {
-            let old = Column { start: from.starts[column.component.index()].get(), ..column };
+        for &column in &to.columns {
+            let old = Column { start: from.signpost.start(column.component), ..column };
             let whole_row =
                 if old.start.is_null() { new_row[..column.stride].as_ptr() } else { old.row(old_row) };
             // SAFETY: the row was just claimed, and the old one is the entity's until it is freed below.
@@ -200,7 +202,7 @@ impl Store {
     ) {
         let row = self.archetypes.claim_row(archetype, slot);
         let shape = self.archetypes.get(archetype);
-        for &column in &shape.columns.list {
+        for &column in &shape.columns {
             // SAFETY: the row was just claimed, and slicing proves that the source is whole.
             unsafe { column.write(row, rows(column.component)[..column.stride].as_ptr()) };
         }
@@ -221,7 +223,7 @@ impl Store {
         let shape = self.archetypes.get_mut(archetype);
         shape.slots.swap_remove(row);
         if let Some(&moved) = shape.slots.get(row) {
-            for &column in &shape.columns.list {
+            for &column in &shape.columns {
                 // SAFETY: both rows were living until the line above.
                 unsafe { column.write(row, column.row(shape.slots.len())) };
             }

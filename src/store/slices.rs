@@ -50,7 +50,7 @@ impl<'a> Block<'a> {
 
     /// The cells of the component's rows, end to end. Each column is given once.
     pub fn column(&mut self, component: ComponentId) -> Option<&'a mut [f64]> {
-        let columns = &self.archetype.columns.list;
+        let columns = &self.archetype.columns;
         let position = columns.iter().position(|column| column.component == component)?;
         let (column, bit) = (columns[position], 1 << position);
         if self.lent & bit != 0 || self.rows.is_empty() {

@@ -40,6 +40,16 @@ fn batches_leave_the_same_world_as_loops() {
 }
 
 #[test]
+fn rows_keep_their_values_while_whole_archetypes_trade_places() {
+    let mut sim = TempMod::of("", include_str!("../lua/lodging.lua")).start();
+    for seed in 0..40 {
+        sim.start_with(seed, None)
+            .and_then(|()| sim.step(80))
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    }
+}
+
+#[test]
 fn batches_refuse_what_the_single_calls_do() {
     let mut sim =
         TempMod::of("", "tm.component('Needy', { state = { n = tm.int { required = true } } })").start();

@@ -4,7 +4,7 @@ local ffi = require "ffi"
 local host = require "host"
 
 ffi.cdef [[
-typedef struct { void *key; double **columns; int32_t row, archetype; } tm_slot;
+typedef struct { void *key; double **columns; int32_t row; } tm_slot;
 typedef struct { tm_slot *slots; int32_t len; } tm_directory;
 typedef struct { int32_t *handle_depths; int32_t depth, watched, moves_watched, causes, jobs; double tick, target; } tm_signals;
 ]]
@@ -70,6 +70,12 @@ local function id_of(key)
   return (tonumber(cast(intptr, key))) --[[@as tm.Entity]]
 end
 native.id_of = id_of
+
+---@param slot any
+---@return integer
+function native.archetype_of(slot)
+  return (tonumber(cast(int32, slot.columns[-1]))) --[[@as integer]]
+end
 
 ---The key and the slot of `e`, if it is a living entity.
 ---@param e any

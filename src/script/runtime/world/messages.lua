@@ -15,6 +15,7 @@ local floor, type, BAD = math.floor, type, checks.BAD
 local kernel, heap, signals, locate, invoke =
   native.kernel, native.heap, native.signals, native.locate, running.invoke
 local post, take_event, event_count = native.bind "post", native.bind "take_event", native.bind "event_count"
+local archetype_of = native.archetype_of
 local book, cancel = native.bind "book", native.bind "cancel"
 local take_timer, last_timer = native.bind "take_timer", native.bind "last_timer"
 
@@ -124,10 +125,11 @@ end
 ---@return kernel.Handler|false
 local function following(e, list, previous)
   local _, slot = locate(e)
-  if slot and previous.following[slot.archetype] == nil then
-    previous.following[slot.archetype] = find_following(list, previous, slot)
+  local archetype = slot and archetype_of(slot)
+  if archetype and previous.following[archetype] == nil then
+    previous.following[archetype] = find_following(list, previous, slot)
   end
-  return slot ~= nil and previous.following[slot.archetype]
+  return archetype ~= nil and previous.following[archetype]
 end
 
 ---Delivers to the entity's components at once.

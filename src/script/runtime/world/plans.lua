@@ -1,6 +1,9 @@
 -- Which hooks and watchers concern each archetype, so that a change costs nothing for those that do not.
 
 local components = require "components"
+local native = require "native"
+
+local archetype_of = native.archetype_of
 
 ---A system with `enter` or `exit`.
 ---@class kernel.Watcher
@@ -75,14 +78,14 @@ local function make_plan(slot)
   end)
   local plan = { inits = inits, removes = removes, watchers = watchers }
   plan.on_spawn, plan.on_despawn = #watchers + #inits > 0, #watchers + #removes > 0
-  by_archetype[slot.archetype] = plan
+  by_archetype[archetype_of(slot)] = plan
   return plan
 end
 
 ---@param slot any A living entity's.
 ---@return kernel.Plan
 function plans.of(slot)
-  return by_archetype[slot.archetype] or make_plan(slot)
+  return by_archetype[archetype_of(slot)] or make_plan(slot)
 end
 
 return plans
