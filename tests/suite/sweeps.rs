@@ -113,6 +113,13 @@ fn an_entry_that_pre_replaces_is_read_in_the_order_of_ids() {
 fn a_sweep_keeps_every_check_and_names_its_entity() {
     let text = game("if e == 5 then pot.count = 0.5 end").failure(1);
     assert_mentions(&text, &["Pot.count: expected an integer", "system `cook`, entity 5, tick 1"]);
+    for culprit in 1..=10 {
+        let script = format!(
+            "tm.setup(function() for n = 1, 10 do world:spawn(nil, {{ Position = {{ x = n - {culprit} }} }}) end end)
+            tm.system('divide', {{ query = {{ 'Position' }}, each = function(at) at.y = 0 / at.x end }})"
+        );
+        assert_mentions(&TempMod::of("", &script).failure(1), &["NaN", &format!("entity {culprit}, tick 1")]);
+    }
 }
 
 #[test]

@@ -11,18 +11,28 @@ local MOST_COMPONENTS = 24
 
 local sweeps = {}
 
+local VISIT = [=[
+    now.row = tobit(row + $ahead)
+    each($views, (id_of(directory.slots[slots[row + $ahead]].key)))
+]=]
+
+-- A loop's own counter is a double, as narrowing is off, and adding to it takes as long as a short visit. So straight
+-- code takes four rows a turn. Code that branches leaves its trace often, and finds its next row soonest in memory.
 local TEMPLATE = [=[
 local function visit(slots, count)
   local columns = directory.slots[slots[0]].columns
   $locals
   now.slots = slots
-  -- The loop's own counter is a double, as narrowing is off. A second one pays only if no branch leaves the trace.
   local next_row = 0
-  for position = 0, count - 1 do
-    local row = $has_branches and position or tobit(next_row)
-    now.row = row
-    each($views, (id_of(directory.slots[slots[row]].key)))
-    if not $has_branches then next_row = tobit(row + 1) end
+  for _ = 4, $has_branches and 0 or count, 4 do
+    local row = tobit(next_row)
+    $four_visits
+    next_row = tobit(row + 4)
+  end
+  now.row = next_row - 1
+  for _ = next_row + 1, count do
+    local row = tobit(now.row + 1)
+    $one_visit
   end
 end
 
@@ -93,12 +103,17 @@ function sweeps.plan(query, each, findings)
     end
     names["Row" .. position], names["View" .. position] = component.Row, component.RowView
     locals[position] = ("local column%d = cast(Row%d, columns[%d])"):format(position, position, component.id)
-    views[position] = ("cast(View%d, column%d + row)"):format(position, position)
+    views[position] = ("cast(View%d, column%d + row + $ahead)"):format(position, position)
+  end
+  local visit, visits = generate.expand(VISIT, { views = table.concat(views, ", ") }), {}
+  for position = 1, 4 do
+    visits[position] = generate.expand(visit, { ahead = position - 1 })
   end
   local source = generate.expand(TEMPLATE, {
     query = query.id,
     locals = table.concat(locals, "\n"),
-    views = table.concat(views, ", "),
+    one_visit = visits[1],
+    four_visits = table.concat(visits),
     has_branches = tostring(findings.has_branches),
     is_barred = table.concat(bars, " or "),
   })
