@@ -1,14 +1,18 @@
 -- Compiles generated code. Each component and system gets its own, because the JIT specialises per function.
 
+local constants = require "constants"
 local ffi = require "ffi"
 local native = require "native"
 local order = require "order"
 
+---@type table<string, any>, integer
+local pool, pooled = { heap = native.heap }, 0
+
 local COMMON = {
   cast = ffi.cast,
+  constant = constants.of(pool),
   directory = native.directory,
   floor = math.floor,
-  heap = native.heap,
   id_of = native.id_of,
   kernel = native.kernel,
   locate = native.locate,
@@ -27,6 +31,15 @@ local generate = {}
 ---@return string
 function generate.expand(template, values)
   return (string.gsub(template, "%$([%a_]+)", values))
+end
+
+---Code that stands for the value.
+---@param value table|function
+---@return string
+function generate.constant(value)
+  pooled = pooled + 1
+  pool["value" .. pooled] = value
+  return "constant.value" .. pooled
 end
 
 ---Runs `source` with the common names and those of `names` as locals, which the JIT treats as constants.

@@ -33,12 +33,12 @@ local function own_copy(view, cell, original)
   local copy = copy_any(original, 0)
   if copy == BAD then reject(cells[cell + 1], original) end
   local handle = renew_handle(kernel, slot_number(view), $id, cell)
-  heap[handle] = copy
+  constant.heap[handle] = copy
   return handle
 end
 
 local function table_in(view, cell)
-  local handle = row_of(view)[cell]
+  local heap, handle = constant.heap, tobit(row_of(view)[cell])
   if signals.handle_depths[handle] ~= signals.depth and type(heap[handle]) == "table" then
     handle = own_copy(view, cell, heap[handle])
   end
@@ -48,7 +48,7 @@ local function table_in(view, cell)
 end
 
 local function store(view, cell, value)
-  local handle = row_to_write(view, cell)[cell]
+  local heap, handle = constant.heap, tobit(row_to_write(view, cell)[cell])
   if signals.handle_depths[handle] ~= signals.depth then handle = renew_handle(kernel, slot_number(view), $id, cell) end
   heap[handle] = value
   journal.finish_jobs()
@@ -58,7 +58,7 @@ local function metamethods(row_of, row_to_write, table_in, store, key_of)
   local function index(view, name)
     $reads
     if name == "entity" then return $entity end
-    return methods[name] or unknown(name)
+    return $methods[name] or unknown(name)
   end
 
   local function newindex(view, name, value)
@@ -76,6 +76,7 @@ local function swept_store(_, cell, value) store(swept_key(), cell, value) end
 
 -- A staged row starts with its template's config, whose handle is a constant.
 local function own_config(row, position, cell)
+  local heap = constant.heap
   if signals.handle_depths[row[$config_cell] ] < 0 then
     local shared, handle = heap[row[$config_cell] ], begin_override(kernel)
     heap[handle], row[$config_cell] = { $config_copies }, handle
@@ -98,9 +99,9 @@ return metamethods(row_of, row_to_write, table_in, store, itself),
 local CODECS = {
   number = { encode = "value", decode = "cell" },
   int = { encode = "value + 0", decode = "cell" },
-  bool = { encode = "value and 1 or 0", decode = "cell ~= 0" },
-  entity = { encode = "value or 0", decode = "cell ~= 0 and cell or nil" },
-  enum = { encode = "positions[$key][value]", decode = "choices[$key][cell]" },
+  bool = { encode = "value and 1 or 0", decode = "cell > 0" },
+  entity = { encode = "value or 0", decode = "cell > 0 and cell or nil" },
+  enum = { encode = "$positions[value]", decode = "$choices[tobit(cell)]" },
 }
 local SCALAR_HANDLES = { text = true, key = true, template = true }
 -- An override of these merges with what the template gives, which Rust does.
@@ -117,24 +118,24 @@ local INLINE = {
 }
 
 local HANDLE = {
-  reads = "if name == $name then if $is_scalar then return heap[row_of(view)[$cell] ] end return (table_in(view, $cell)) end",
+  reads = "if name == $name then if $is_scalar then return constant.heap[tobit(row_of(view)[$cell])] end return (table_in(view, $cell)) end",
   writes = [[if name == $name then
-    local copy = copiers[$key](value)
+    local copy = $copy(value)
     if copy == BAD then reject(name, value) end
     store(view, $cell, copy)
     return
   end]],
   fills = [[if name == $name and not ($merges and given[name] ~= nil) then
-    local copy = copiers[$key](value)
+    local copy = $copy(value)
     if copy == BAD then return false end
     local handle = acquire_handle(kernel)
-    heap[handle], row[$cell] = copy, handle
+    constant.heap[handle], row[$cell] = copy, handle
     return true
   end]],
 }
 
 local CONFIG = {
-  reads = "if name == $name then return heap[row_of(view)[$cell] ][$name] end",
+  reads = "if name == $name then return constant.heap[tobit(row_of(view)[$cell])][$name] end",
   config_copies = "[$name] = shared[$name],",
 }
 
@@ -149,42 +150,39 @@ local INLINE_CONFIG = {
 ---What the snippets above need to know of one field.
 ---@param name string
 ---@param declared kernel.Type
----@param key integer Where the field's tables go in `names`.
----@param names table<string, any>
 ---@return table<string, any>
-local function describe_field(name, declared, key, names)
+local function describe_field(name, declared)
   local kind, codec = declared.kind, CODECS[declared.kind]
-  local field = { name = string.format("%q", name), key = key, test = checks.test(declared) }
+  local field = { name = string.format("%q", name), test = checks.test(declared) }
   field.is_scalar, field.merges = tostring(SCALAR_HANDLES[kind] or false), tostring(MERGING[kind] or false)
+  if kind == "enum" then
+    field.choices, field.positions =
+      generate.constant(declared.values), generate.constant(checks.positions(declared))
+  end
   if codec then
     field.encode, field.decode = generate.expand(codec.encode, field), generate.expand(codec.decode, field)
   end
-  if kind == "enum" then
-    names.choices[key], names.positions[key] = declared.values, checks.positions(declared)
-    field.test = field.encode
-  end
+  field.test = field.test or field.encode
   return field
 end
 
 ---@param component kernel.Component
----@param names table<string, any> Gains the tables that the code looks values up in.
 ---@return table<string, any>
-local function field_code(component, names)
+local function field_code(component)
   local code = { reads = "", writes = "", fills = "", config_copies = "", config_cell = #component.cells }
   local function append(snippets, field)
     for part, snippet in next, snippets do
       code[part] = code[part] .. generate.expand(snippet, field) .. "\n"
     end
   end
-  names.choices, names.positions, names.copiers = {}, {}, {}
   for position, name in ipairs(component.cells) do
-    local field = describe_field(name, component.state[name], position, names)
+    local field = describe_field(name, component.state[name])
     field.cell = position - 1
-    names.copiers[position] = not field.encode and checks.copier(component.state[name])
+    field.copy = not field.encode and generate.constant(checks.copier(component.state[name]))
     append(field.encode and INLINE or HANDLE, field)
   end
   for position, name in ipairs(component.config_names) do
-    local field = describe_field(name, component.config[name], #component.cells + position, names)
+    local field = describe_field(name, component.config[name])
     field.cell, field.position = code.config_cell, position - 1
     append(CONFIG, field)
     append(field.encode and INLINE_CONFIG or {}, field)
@@ -201,13 +199,14 @@ local BOUND = { "note_write", "acquire_handle", "renew_handle", "begin_override"
 function accessors.generate(component)
   local names = misuse(component) --[[@as table<string, any>]]
   names.Row, names.Cells, names.swept_key = component.Row, ffi.typeof "double *", running.swept_key
-  names.methods, names.cells, names.exposed = component.methods, component.cells, accessors.exposed
+  names.cells, names.exposed = component.cells, accessors.exposed
   names.BAD, names.copy_any, names.refused, names.journal =
     checks.BAD, checks.copy_any, running.refused, journal
   for _, name in ipairs(BOUND) do
     names[name] = native.bind(name)
   end
-  local values = field_code(component, names)
+  local values = field_code(component)
+  values.methods = generate.constant(component.methods)
   values.id, values.watched = component.id, component.write_signal
   values.is_watched, values.is_strict = tostring(component.is_watched or false), tostring(host.strict)
   values.is_stale = component.is_resource and "false" or "slot.key ~= view or column == nil"

@@ -3,6 +3,7 @@
 local batches = require "batches"
 local commands = require "commands"
 local components = require "components"
+local constants = require "constants"
 local entities = require "entities"
 local errors = require "errors"
 local ffi = require "ffi"
@@ -50,6 +51,19 @@ local function enter(self)
   end
 end
 
+local getter = constants.memo(function(name)
+  return find(name).get
+end)
+
+local resource_view = constants.memo(function(name)
+  if not resources[name] then
+    local help = components.by_name[name] and "it is a component: use world:get"
+      or errors.suggest(name, resources)
+    errors.fail(("unknown resource `%s`"):format(errors.label(name)), help)
+  end
+  return views.of_resource(resources[name])
+end)
+
 function methods:spawn(template, overrides)
   enter(self)
   return (entities.spawn(template, overrides))
@@ -69,13 +83,13 @@ end
 function methods:get(e, name)
   enter(self)
   check_id(e)
-  return (find(name).get(e))
+  return (getter(name)(e))
 end
 
 function methods:has(e, name)
   enter(self)
   check_id(e)
-  return find(name).get(e) and true or false
+  return getter(name)(e) and true or false
 end
 
 function methods:add(e, name, fields)
@@ -139,13 +153,7 @@ end
 
 function methods:resource(name)
   enter(self)
-  local resource = resources[name]
-  if not resource then
-    local help = components.by_name[name] and "it is a component: use world:get"
-      or errors.suggest(name, resources)
-    errors.fail(("unknown resource `%s`"):format(errors.label(name)), help)
-  end
-  return (views.of_resource(resource))
+  return (resource_view(name))
 end
 
 function methods:tick()
