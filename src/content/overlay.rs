@@ -109,7 +109,13 @@ impl Overlay<'_, '_> {
                 if self.is_known(target.ty, &value, node) { Data::Leaf(value) } else { Data::Broken }
             }
             Body::List(items) => Data::List(items.iter().map(|item| self.item(target.ty, item)).collect()),
-            Body::Map(entries) => Data::Map(self.merge(target, entries)),
+            Body::Map(entries) => {
+                let is_list = matches!(kind_of(target.ty), Kind::List(_));
+                match entries.iter().find(|(_, value)| is_list && value.tag == Some(Tag::Remove)) {
+                    Some((item, _)) => self.refuse_removal(item),
+                    None => Data::Map(self.merge(target, entries)),
+                }
+            }
         }
     }
 
@@ -123,14 +129,14 @@ impl Overlay<'_, '_> {
             Some(ty) if node.tag != Some(Tag::Remove) => {
                 self.apply(Target { ty, slot: Slot::Item, key: node, base: None }, node)
             }
-            Some(_) => self.refuse_removal(node),
+            Some(_) => Traced::new(self.refuse_removal(node), &node.place, &node.place),
             None => misplaced(node),
         })
     }
 
-    fn refuse_removal(&mut self, item: &Node) -> Traced {
+    fn refuse_removal(&mut self, item: &Node) -> Data {
         let error = item.error("`!remove` cannot take an item out of a list");
-        Traced::new(self.fail(error.help("write the new list".to_owned())), &item.place, &item.place)
+        self.fail(error.help("write the new list".to_owned()))
     }
 
     fn merge(&mut self, Target { ty: table, base, .. }: Target<'_>, entries: &[(Node, Node)]) -> Entries {
@@ -150,7 +156,6 @@ impl Overlay<'_, '_> {
             let is_removal = node.tag == Some(Tag::Remove);
             let traced = match (kind_of(table), table.child(&name)) {
                 _ if !is_known => Traced::new(Data::Broken, &key.place, &node.place),
-                (Kind::List(_), _) if is_removal => self.refuse_removal(key),
                 // Validation never sees a removed entry, so its key is checked here.
                 (Kind::Map(ty, _), _) if is_removal && !fits(ty, &name) => {
                     self.resolver.errors.push(key.expected("bad key", &ty.to_string()));

@@ -80,7 +80,7 @@ local function all_fields(declaration, own, inherited)
     count = count + (own[name] == nil and 1 or 0)
   end
   if count > MOST_FIELDS then
-    running.task = { site = declaration.site }
+    running.task = { label = "the declarations", site = declaration.site, fn = all_fields }
     errors.fail(
       ("`%s` has more than %d fields"):format(declaration.name, MOST_FIELDS),
       "group some in a tm.record, or split the component"
