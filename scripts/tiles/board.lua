@@ -54,6 +54,16 @@ function board.neighbour(tile, side)
 end
 
 ---@param tile tm.Entity
+---@return integer
+function board.count_neighbours(tile)
+  local links = world:get(tile, "Tile")
+  return (links.north and 1 or 0)
+    + (links.east and 1 or 0)
+    + (links.south and 1 or 0)
+    + (links.west and 1 or 0)
+end
+
+---@param tile tm.Entity
 ---@return tiles.Shape
 function board.shape(tile)
   return kinds.shape(world:template(tile) --[[@as tm.Key]], world:get(tile, "Tile").rotation)
@@ -61,15 +71,22 @@ end
 
 ---@param bans integer an opening's
 ---@param turned tiles.Shape
+---@return integer bits one for each side that does not match
+function board.clashes(bans, turned)
+  return bit.band(bans, turned.edges)
+end
+
+---@param bans integer an opening's
+---@param turned tiles.Shape
 ---@return boolean
 function board.fits(bans, turned)
-  return bit.band(bans, turned.edges) == 0
+  return board.clashes(bans, turned) == 0
 end
 
 ---@param kind string|integer
 ---@return boolean
 function board.has_room_for(kind)
-  for _, opening in world:query("Opening") do
+  for _, opening in world:query("Opening", "Position") do
     for _, turned in ipairs(kinds.distinct_shapes(kind)) do
       if board.fits(opening.bans, turned) then
         return true

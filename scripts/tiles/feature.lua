@@ -5,6 +5,7 @@ local world = tm.world
 
 ---@class tiles.Feature
 ---@field terrain string
+---@field parts integer how many of `tiles` and `segments` count
 ---@field tiles tm.Entity[] beside `segments`: the tile of each
 ---@field segments tiles.Segment[]
 ---@field flags table<tm.Entity, integer> by tile: the flags of its segments that belong
@@ -28,14 +29,17 @@ function feature.includes(found, tile, segment)
   return bit.band(found.flags[tile] or 0, segment.flag) ~= 0
 end
 
-local function include(found, tile, turned, segment)
-  local flags, n = found.flags[tile], #found.tiles + 1
+local function include(found, tile, segment)
+  local flags, n = found.flags[tile], found.parts + 1
   found.flags[tile] = (flags or 0) + segment.flag
-  found.tiles[n], found.segments[n] = tile, segment
+  found.parts, found.tiles[n], found.segments[n] = n, tile, segment
   found.size = found.size + (flags and 0 or 1)
+end
+
+local function tally(found, tile, segment)
   found.emblems = found.emblems + (segment.emblem and 1 or 0)
   local meeple = world:get(tile, "Tile").meeple
-  if meeple and turned.segment_at[world:get(meeple, "Meeple").zone] == segment then
+  if meeple and board.shape(tile).segment_at[world:get(meeple, "Meeple").zone] == segment then
     found.meeples[#found.meeples + 1] = meeple
   end
 end
@@ -46,10 +50,46 @@ local function follow(found, tile, exit)
     found.closed = false
     return
   end
-  local turned = board.shape(other)
-  local segment = turned.segment_at[exit.zone]
+  local segment = board.shape(other).segment_at[exit.zone]
   if segment and segment.terrain == found.terrain and not feature.includes(found, other, segment) then
-    include(found, other, turned, segment)
+    include(found, other, segment)
+  end
+end
+
+---@return tiles.Feature
+local function new_feature()
+  return {
+    terrain = "",
+    parts = 0,
+    tiles = table.new(USUAL_SIZE, 0),
+    segments = table.new(USUAL_SIZE, 0),
+    flags = table.new(0, USUAL_SIZE),
+    size = 0,
+    emblems = 0,
+    closed = false,
+    meeples = {},
+  }
+end
+
+---@param found tiles.Feature one with no flags and no meeples
+---@param tile tm.Entity
+---@param segment tiles.Segment
+---@param enough number of meeples, at which it stops
+local function fill(found, tile, segment, enough)
+  found.terrain, found.closed = segment.terrain, segment.terrain ~= "field"
+  found.parts, found.size, found.emblems = 0, 0, 0
+  include(found, tile, segment)
+  -- One loop over all exits of all parts: the JIT gives up on a loop around one that is often this short.
+  local part, way = 1, 1
+  while part <= found.parts and #found.meeples < enough do
+    local exit = found.segments[part].ways[way]
+    if exit then
+      follow(found, found.tiles[part], exit)
+      way = way + 1
+    else
+      tally(found, found.tiles[part], found.segments[part])
+      part, way = part + 1, 1
+    end
   end
 end
 
@@ -58,29 +98,28 @@ end
 ---@param segment tiles.Segment
 ---@return tiles.Feature
 function feature.trace(tile, segment)
-  local found = {
-    terrain = segment.terrain,
-    tiles = table.new(USUAL_SIZE, 0),
-    segments = table.new(USUAL_SIZE, 0),
-    flags = table.new(0, USUAL_SIZE),
-    size = 0,
-    emblems = 0,
-    closed = segment.terrain ~= "field",
-    meeples = {},
-  }
-  include(found, tile, board.shape(tile), segment)
-  local next_part = 1
-  while found.tiles[next_part] do
-    for _, exit in ipairs(found.segments[next_part].exits) do
-      follow(found, found.tiles[next_part], exit)
-    end
-    next_part = next_part + 1
-  end
+  local found = new_feature()
+  fill(found, tile, segment, math.huge)
   if found.terrain == "monastery" then
     found.size = #board.block_around(tile)
     found.closed = found.size == FULL_MONASTERY
   end
   return found
+end
+
+local spare = tm.scratch()
+spare.feature = new_feature()
+
+---The first meeple found on the feature that a segment belongs to.
+---@param tile tm.Entity
+---@param segment tiles.Segment
+---@return tm.Entity?
+function feature.holder(tile, segment)
+  local found = spare.feature
+  table.clear(found.flags)
+  table.clear(found.meeples)
+  fill(found, tile, segment, 1)
+  return found.meeples[1]
 end
 
 local function any_includes(features, tile, segment)
@@ -94,7 +133,8 @@ end
 
 local function count_closed_cities(field)
   local cities, closed = {}, 0
-  for i, tile in ipairs(field.tiles) do
+  for i = 1, field.parts do
+    local tile = field.tiles[i]
     for _, segment in ipairs(field.segments[i].cities) do
       if not any_includes(cities, tile, segment) then
         local city = feature.trace(tile, segment)

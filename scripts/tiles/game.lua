@@ -9,13 +9,17 @@ local text = require "tiles.text"
 local turns = require "tiles.turns"
 local world = tm.world
 
-local SKIP = { command = "skip", args = {} }
+-- Each move is made once and shared: two new tables for every legal move would cost more than finding the moves.
+local SKIP, CLAIMS = { command = "skip", args = {} }, {}
+for _, zone in ipairs(shape.ZONES) do
+  CLAIMS[zone] = { command = "place_meeple", args = { zone = zone } }
+end
 
 local known_placements = tm.scratch()
 
----Each is made once and shared: two new tables for every legal move would cost more than finding the moves.
 local function placement(x, y, rotation)
-  local key = (x * 2 ^ 16 + y) * 4 + rotation
+  -- The JIT gives up on a table that has small whole keys beside large ones, so all are made large.
+  local key = ((x + 2 ^ 15) * 2 ^ 16 + y) * 4 + rotation
   local move = known_placements[key]
   if not move then
     move = { command = "place_tile", args = { x = x, y = y, rotation = rotation } }
@@ -24,15 +28,30 @@ local function placement(x, y, rotation)
   return move
 end
 
+-- Overwritten before every use.
+local xs, ys, bans, fitting = tm.scratch(), tm.scratch(), tm.scratch(), tm.scratch()
+
+local function add_placements(moves, turned, openings)
+  local count, before = 0, #moves
+  for i = 1, openings do
+    -- Counted without an `if`, which the processor would often guess wrong.
+    fitting[count + 1] = i
+    count = count + 1 - math.min(board.clashes(bans[i], turned), 1)
+  end
+  for i = 1, count do
+    moves[before + i] = placement(xs[fitting[i]], ys[fitting[i]], turned.rotation)
+  end
+end
+
 local function placements(kind)
-  local moves = table.new(world:count("Opening"), 0)
-  for _, turned in ipairs(kinds.distinct_shapes(kind)) do
-    for e, opening in world:query("Opening") do
-      if board.fits(opening.bans, turned) then
-        local at = world:get(e, "Position")
-        moves[#moves + 1] = placement(at.x, at.y, turned.rotation)
-      end
-    end
+  local openings = 0
+  for _, opening, at in world:query("Opening", "Position") do
+    openings = openings + 1
+    xs[openings], ys[openings], bans[openings] = at.x, at.y, opening.bans
+  end
+  local moves, shapes = table.new(openings, 0), kinds.distinct_shapes(kind)
+  for i = 1, #shapes do
+    add_placements(moves, shapes[i], openings)
   end
   return moves
 end
@@ -41,8 +60,8 @@ local function claims(seat, tile)
   local moves = { SKIP }
   if players.at(seat).free > 0 then
     for _, segment in ipairs(board.shape(tile).segments) do
-      if #feature.trace(tile, segment).meeples == 0 then
-        moves[#moves + 1] = { command = "place_meeple", args = { zone = segment.spot } }
+      if not feature.holder(tile, segment) then
+        moves[#moves + 1] = CLAIMS[segment.spot]
       end
     end
   end
@@ -108,7 +127,7 @@ tm.command("place_meeple", {
     elseif not segment then
       return false, ("zone %s of this tile has no terrain to stand on"):format(args.zone)
     end
-    local holder = feature.trace(tile, segment).meeples[1]
+    local holder = feature.holder(tile, segment)
     if holder then
       local message = "that %s already holds a meeple of player %d"
       return false, message:format(segment.terrain, world:get(holder, "Meeple").seat)

@@ -25,8 +25,8 @@ local function pay_if_closed(tile, segment)
       return
     end
   end
-  local found = feature.trace(tile, segment)
-  if found.closed then
+  local found = feature.holder(tile, segment) and feature.trace(tile, segment)
+  if found and found.closed then
     pay(found)
     for _, meeple in ipairs(found.meeples) do
       players.return_meeple(meeple)
@@ -41,6 +41,10 @@ function scoring.after(tile)
     if segment.terrain == "road" or segment.terrain == "city" then
       pay_if_closed(tile, segment)
     end
+  end
+  -- Each tile of a full block has two neighbours in it.
+  if board.count_neighbours(tile) < 2 then
+    return
   end
   for _, near in ipairs(board.block_around(tile)) do
     local turned = world:get(near, "Tile").meeple and board.shape(near)

@@ -24,12 +24,17 @@ for row, zones in ipairs(shape.GRID) do
   end
 end
 
+---@class tiles.Exit Where a segment goes on.
+---@field side integer
+---@field zone string the one that it meets in the tile beyond
+
 ---@class tiles.Segment One connected piece of terrain on a tile.
 ---@field terrain string
 ---@field flag integer a bit of its own among the tile's segments
 ---@field zones string[]
 ---@field spot string the zone where a meeple is offered
----@field exits { side: integer, zone: string }[] where it goes on: a side, and the zone it meets beyond
+---@field exits tiles.Exit[]
+---@field ways tiles.Exit[] the exits worth following: the corners of a field side lead where its middle does
 ---@field cities tiles.Segment[] the cities that a field touches
 ---@field emblem boolean
 
@@ -43,6 +48,15 @@ end
 
 local function ring(place)
   return RING[(place - 1) % 8 + 1]
+end
+
+---@type tiles.Exit[][] By side, clockwise along it.
+local EXITS = {}
+for side = 1, #shape.SIDES do
+  EXITS[side] = {}
+  for offset = -1, 1 do
+    EXITS[side][offset + 2] = { side = side, zone = ring(2 * side + 3 - offset) }
+  end
 end
 
 local function turn(zones, rotation)
@@ -112,7 +126,7 @@ local function add_segments(tile, emblem)
     if terrain ~= "none" then
       if not by_label[label] then
         local flag = bit.lshift(1, #tile.segments)
-        by_label[label] = { terrain = terrain, flag = flag, zones = {}, exits = {}, cities = {} }
+        by_label[label] = { terrain = terrain, flag = flag, zones = {}, exits = {}, ways = {}, cities = {} }
         table.insert(tile.segments, by_label[label])
       end
       tile.segment_at[zone] = by_label[label]
@@ -134,7 +148,10 @@ local function add_exits(tile, side)
     local segment = tile.segment_at[ring(place + offset)]
     -- Beside a road, each field corner meets its mirror image. A city fills its whole side.
     if offset == 0 or (terrain ~= "city" and segment and segment.terrain == "field") then
-      table.insert(segment.exits, { side = side, zone = ring(place + 4 - offset) })
+      table.insert(segment.exits, EXITS[side][offset + 2])
+      if offset == 0 or terrain == "road" then
+        table.insert(segment.ways, EXITS[side][offset + 2])
+      end
     end
   end
   tile.edges = tile.edges + bit.lshift(EDGE_BIT[terrain], 3 * (side - 1))
