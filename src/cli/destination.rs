@@ -26,7 +26,7 @@ pub fn check_files(read: &[Role<'_>], written: &[Role<'_>]) -> anyhow::Result<()
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+    path.parent().filter(|folder| !folder.is_empty()).unwrap_or(Path::new("."))
 }
 
 fn check_writable(path: &Path) -> anyhow::Result<()> {

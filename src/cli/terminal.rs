@@ -43,7 +43,7 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     {
         input.skip_until(b'\n')?;
     }
-    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into()))
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy_owned(line)))
 }
 
 impl Terminal {
@@ -116,7 +116,7 @@ impl Terminal {
     }
 
     fn obey(&mut self, game: &mut Game, line: &str) -> Result<(), Diagnostics> {
-        let own = line.strip_prefix('/').unwrap_or(line).to_lowercase();
+        let own = line.trim_prefix('/').to_lowercase();
         match own.split_whitespace().collect::<Vec<_>>()[..] {
             [] => {}
             [word, ..] if !line.starts_with('/') && game.rules().commands.contains_key(word) => {

@@ -123,7 +123,7 @@ impl Reader {
                     self.errors.extend(saved_as_text(entry.path(), &wanted))
                 }
                 Ok(entry) => {
-                    let inner = slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
+                    let inner = slashed(entry.path().trim_prefix(folder));
                     self.read_file(entry.path(), format!("{section}/{inner}"));
                 }
                 Err(error) => {
@@ -140,7 +140,7 @@ impl Reader {
         if self.bytes > MAX_MOD_BYTES {
             return;
         }
-        let shown = path.strip_prefix(".").unwrap_or(path);
+        let shown = path.trim_prefix(".");
         match self.bytes_of(path) {
             Ok(bytes) => self.files.push(RawFile { path: shown.display().to_string(), inner, bytes }),
             Err(reason) => self.errors.push(unreadable(shown, reason)),

@@ -44,8 +44,7 @@ impl Mod {
             super::lookalikes::check_lua(&file)?;
         }
         let stem = inner.rsplit_once('.').map_or(&*inner, |(stem, _)| stem);
-        let module =
-            format!("{}.{}", self.name, stem.strip_prefix("scripts/").unwrap_or(stem).replace('/', "."));
+        let module = format!("{}.{}", self.name, stem.trim_prefix("scripts/").replace('/', "."));
         match (inner.split('/').next(), Language::of(&inner)) {
             (Some(MANIFEST), _) => {
                 if let Some(first) = self.manifest.replace(file.clone()) {

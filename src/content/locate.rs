@@ -30,7 +30,7 @@ impl Location {
     pub fn find_dependency(&self, name: &str) -> Result<Self, Diagnostic> {
         let parent = match self {
             Self::Folder(path) if path.file_name().is_some() => path.parent().map(Path::to_owned),
-            Self::Folder(path) => Some(path.strip_prefix(".").unwrap_or(path).join("..")),
+            Self::Folder(path) => Some(path.trim_prefix(".").join("..")),
             _ => None,
         };
         let found = Self::candidates(name, parent.as_deref()).find(|other| !other.is_same(self));
@@ -53,7 +53,7 @@ impl Location {
         let path = Path::new(name);
         let layout = "a mod is a folder with its YAML under entities/ and its Lua under scripts/".to_owned();
         if path.is_file() {
-            let folders = path.ancestors().skip(1).map(|up| if up == "" { Path::new(".") } else { up });
+            let folders = path.ancestors().skip(1).map(|up| if up.is_empty() { Path::new(".") } else { up });
             let own = folders.take(2).find(|folder| looks_like_mod(folder));
             let help = own.map_or(layout, |folder| format!("name its mod's folder, `{}`", folder.display()));
             return Diagnostic::new(format!("`{name}` is a file, not a mod")).help(help);

@@ -219,13 +219,13 @@ impl<'de> Visitor<'de> for Spelling<'_, '_> {
         let Body::Scalar(scalar) = &mut self.node.body else { return Ok(()) };
         let source = self.reading.text;
         // Text with escapes or on several lines is a copy, which lies outside the source.
-        let start = text.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
-        let after = source.get(start..).and_then(|rest| rest.get(text.len()..));
+        let span = source.substr_range(text);
+        let after = span.map(|span| &source[span.end..]);
         if scalar.looks == Looks::Bare && after.is_none_or(|after| after.starts_with(['"', '\''])) {
             scalar.looks = Looks::Quoted;
         }
-        if after.is_some() && !text.is_empty() {
-            self.node.place.span = start..start + text.len();
+        if let Some(span) = span.filter(|_| !text.is_empty()) {
+            self.node.place.span = span.into();
             self.reading.last.span = self.node.place.span.clone();
         }
         scalar.text = text.into();

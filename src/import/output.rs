@@ -49,7 +49,8 @@ pub fn write(files: &[EntityFile], folder: &Path, overwrite: bool) -> Result<(),
 
 impl Change {
     fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<_> = folder.ancestors().take_while(|path| *path != "" && !path.is_dir()).collect();
+        let missing: Vec<_> =
+            folder.ancestors().take_while(|path| !path.is_empty() && !path.is_dir()).collect();
         for path in missing.into_iter().rev() {
             if !path.is_dir() {
                 fs::create_dir(path)?;

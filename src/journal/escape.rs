@@ -1,5 +1,6 @@
 //! The small parts of a line, written so that no text can end the line or pass for another part.
 
+use core::fmt::NumBuffer;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
@@ -64,11 +65,11 @@ pub fn unword(word: &str) -> Cow<'_, str> {
 pub fn cause_part(part: &str) -> String {
     let mut out = Vec::new();
     word(&mut out, part);
-    String::from_utf8_lossy(&out).into()
+    String::from_utf8_lossy_owned(out)
 }
 
-pub fn integer(out: &mut Vec<u8>, integer: impl itoa::Integer) {
-    out.extend_from_slice(itoa::Buffer::new().format(integer).as_bytes());
+pub fn integer(out: &mut Vec<u8>, integer: impl Into<u64>) {
+    out.extend_from_slice(integer.into().format_into(&mut NumBuffer::new()).as_bytes());
 }
 
 /// A value as JSON, whose strings are escaped as by [`text`].

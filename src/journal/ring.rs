@@ -62,7 +62,7 @@ impl Ring {
         let newest_first = shelf.records.iter().rev().map(Kept::record);
         let wanted: Vec<_> = newest_first.filter(|record| filter.matches(record)).take(most).collect();
         wanted.iter().rev().for_each(|record| formatter.write(&mut lines, record));
-        String::from_utf8_lossy(&lines).into()
+        String::from_utf8_lossy_owned(lines)
     }
 
     pub fn clear(&self) {

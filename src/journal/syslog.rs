@@ -75,7 +75,7 @@ impl Sink for SyslogSink {
     fn write(&mut self, record: &Record<'_>) {
         self.compose(record);
         self.spool.push(|out| {
-            escape::integer(out, self.message.len());
+            escape::integer(out, self.message.len() as u64);
             out.push(b' ');
             out.extend_from_slice(&self.message);
         });

@@ -18,7 +18,7 @@ impl FromStr for Speed {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.strip_suffix('x').unwrap_or(text).parse() {
+        match text.trim_suffix('x').parse() {
             _ if text.eq_ignore_ascii_case("max") => Ok(Self::Max),
             Ok(times) if times >= SLOWEST => Ok(Self::Times(times)),
             _ => Err("expected `max` or a multiple of real time, such as 0.5 or 10"),

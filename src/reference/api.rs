@@ -49,7 +49,7 @@ impl Item {
 
     /// As in `world:get(e, name)`.
     pub fn signature(&self) -> Option<&'static str> {
-        self.code.strip_prefix("function ")?.strip_suffix(" end")
+        self.code.strip_circumfix("function ", " end")
     }
 
     pub fn slots(&self, wanted: &str) -> Vec<Slot> {

@@ -42,7 +42,7 @@ fn class(
 ) -> Vec<String> {
     let is_open = |member: &str| !annotated.contains(&(&schema.name, member));
     let mut lines = vec![String::new()];
-    lines.extend(Some(format!("--- {}", one_line(&schema.doc))).filter(|_| !schema.doc.is_empty()));
+    lines.extend((!schema.doc.is_empty()).then(|| format!("--- {}", one_line(&schema.doc))));
     lines.push(format!("---@class {}: {}", schema.name, base.map_or("tm.View", |base| &base.name)));
     for (fields, part) in [(&schema.config, "Read-only."), (&schema.state, "")] {
         let is_inherited =

@@ -122,7 +122,7 @@ impl Registry {
     /// Help for a component name that [`Registry::find`] does not know.
     pub fn suggest(&self, name: &str) -> Option<String> {
         let components = self.entries.iter().filter(|entry| !entry.schema.is_resource);
-        suggest(name.strip_suffix("Component").unwrap_or(name), components.map(|entry| &entry.schema.name))
+        suggest(name.trim_suffix("Component"), components.map(|entry| &entry.schema.name))
     }
 
     /// The component's config and state as one record.

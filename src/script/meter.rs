@@ -59,7 +59,7 @@ impl Meter {
     }
 
     pub fn release(&self) {
-        let _ = self.interruptions.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1));
+        let _ = self.interruptions.try_update(Relaxed, Relaxed, |count| count.checked_sub(1));
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {

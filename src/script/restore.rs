@@ -89,7 +89,7 @@ impl Vm {
                 .iter()
                 .filter_map(|n| Some(u64::from(n.as_number()? as u32)))
                 .collect();
-            let words: Vec<u64> = halves.chunks_exact(2).map(|pair| pair[0] | pair[1] << 32).collect();
+            let words: Vec<u64> = halves.as_chunks().0.iter().map(|[low, high]| low | high << 32).collect();
             Some((seat.as_number()? as u32, words.try_into().ok()?))
         });
         let random = Random::restored(snapshot.seed, snapshot.random, streams);

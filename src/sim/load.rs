@@ -44,7 +44,7 @@ pub fn load(mods: ModSet, options: &Options, with_tests: bool) -> Result<Sim, Di
 /// Whether the error is about a name that a script which failed might have declared.
 fn may_follow_from_failure(error: &Diagnostic, failed: &[&Script]) -> bool {
     let name = error.message.split_once("unknown ").and_then(|(_, rest)| rest.split('`').nth(1));
-    let name = name.map(|name| name.strip_suffix("Component").unwrap_or(name));
+    let name = name.map(|name| name.trim_suffix("Component"));
     let is_spelt_in =
         |text: &str, name| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")));
     name.is_some_and(|name| failed.iter().any(|script| is_spelt_in(&script.file.text, name)))
