@@ -20,7 +20,8 @@ local MOVE = '{ command = "name", args = { ... } }'
 
 -- The JIT drops a trace that returns into the `xpcall` around a call from Rust, which would leave all that follows
 -- a script's last loop to the interpreter. A function that it cannot compile ends the trace in time.
-local end_trace = coroutine.isyieldable
+---@type fun()
+local end_trace = coroutine.running
 
 local playing = {}
 
