@@ -53,6 +53,19 @@ function board.neighbour(tile, side)
   return world:get(tile, "Tile")[SIDES[side].name]
 end
 
+---Whether a segment of the tile leads to an empty cell.
+---@param tile tm.Entity
+---@param segment tiles.Segment
+---@return boolean
+function board.has_loose_end(tile, segment)
+  for i = 1, #segment.exits do
+    if not board.neighbour(tile, segment.exits[i].side) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param tile tm.Entity
 ---@return integer
 function board.count_neighbours(tile)
@@ -71,16 +84,9 @@ end
 
 ---@param bans integer an opening's
 ---@param turned tiles.Shape
----@return integer bits one for each side that does not match
-function board.clashes(bans, turned)
-  return bit.band(bans, turned.edges)
-end
-
----@param bans integer an opening's
----@param turned tiles.Shape
 ---@return boolean
 function board.fits(bans, turned)
-  return board.clashes(bans, turned) == 0
+  return bit.band(bans, turned.edges) == 0
 end
 
 ---@param kind string|integer

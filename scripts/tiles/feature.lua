@@ -136,7 +136,7 @@ local function count_closed_cities(field)
   for i = 1, field.parts do
     local tile = field.tiles[i]
     for _, segment in ipairs(field.segments[i].cities) do
-      if not any_includes(cities, tile, segment) then
+      if not board.has_loose_end(tile, segment) and not any_includes(cities, tile, segment) then
         local city = feature.trace(tile, segment)
         table.insert(cities, city)
         closed = closed + (city.closed and 1 or 0)

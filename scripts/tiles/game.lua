@@ -29,17 +29,13 @@ local function placement(x, y, rotation)
 end
 
 -- Overwritten before every use.
-local xs, ys, bans, fitting = tm.scratch(), tm.scratch(), tm.scratch(), tm.scratch()
+local xs, ys, bans = tm.scratch(), tm.scratch(), tm.scratch()
 
 local function add_placements(moves, turned, openings)
-  local count, before = 0, #moves
   for i = 1, openings do
-    -- Counted without an `if`, which the processor would often guess wrong.
-    fitting[count + 1] = i
-    count = count + 1 - math.min(board.clashes(bans[i], turned), 1)
-  end
-  for i = 1, count do
-    moves[before + i] = placement(xs[fitting[i]], ys[fitting[i]], turned.rotation)
+    if board.fits(bans[i], turned) then
+      moves[#moves + 1] = placement(xs[i], ys[i], turned.rotation)
+    end
   end
 end
 

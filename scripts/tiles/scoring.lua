@@ -19,13 +19,9 @@ local function pay(found)
 end
 
 local function pay_if_closed(tile, segment)
-  -- Most segments end in the open on their own tile, and need no tracing.
-  for _, exit in ipairs(segment.exits) do
-    if not board.neighbour(tile, exit.side) then
-      return
-    end
-  end
-  local found = feature.holder(tile, segment) and feature.trace(tile, segment)
+  -- Most segments end in the open on their own tile or hold no meeple, and need no full tracing.
+  local may_pay = not board.has_loose_end(tile, segment) and feature.holder(tile, segment)
+  local found = may_pay and feature.trace(tile, segment)
   if found and found.closed then
     pay(found)
     for _, meeple in ipairs(found.meeples) do
