@@ -7,6 +7,7 @@ use anyhow::{Context, bail, ensure};
 use clap::Args;
 use tidemill::journal::{Event, FileSink, Filter, Journal, SyslogSink};
 use tidemill::play::Game;
+use tidemill::schema::Escape;
 use tidemill::{Diagnostic, Diagnostics, Sim};
 
 use super::Outcome;
@@ -98,7 +99,7 @@ impl JournalArgs {
 pub fn known_components(sim: &Sim, names: &[String]) -> Result<Vec<String>, Diagnostics> {
     let (registry, mut known) = (sim.registry(), Vec::new());
     for name in names {
-        let unknown = || Diagnostic::new(format!("unknown component `{}`", name.escape_debug()));
+        let unknown = || Diagnostic::new(format!("unknown component `{}`", name.escaped()));
         let base = registry.find(name).ok_or_else(|| unknown().help(registry.suggest(name)).usage())?;
         known.extend(registry.variants(base).map(|id| registry.schema(id).name.to_string()));
     }

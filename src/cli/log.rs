@@ -13,6 +13,7 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 use tidemill::journal::{Damage, Entry, Event, Filter, Format, Formatter, Journal, Reader, Record, Sink};
 use tidemill::play::{Playback, Replay};
+use tidemill::schema::Escape;
 
 use super::args::LimitArgs;
 use super::console::{counted, is_output_closed, say, tell};
@@ -201,9 +202,7 @@ impl Answer {
         } else {
             let mut counts = Vec::from_iter(self.counts);
             counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-            counts
-                .iter()
-                .for_each(|(group, count)| say(format_args!("{count:>10} {}", group.escape_debug())));
+            counts.iter().for_each(|(group, count)| say(format_args!("{count:>10} {}", group.escaped())));
         }
         if is_whole && !self.has_records {
             tell("no record matches");

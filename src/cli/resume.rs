@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use tidemill::content::{Diagnostics, ModSet};
+use tidemill::schema::Escape;
 use tidemill::snapshot::{Loss, SavedClocks, Snapshot};
 use tidemill::{Options, Sim};
 
@@ -25,7 +26,7 @@ pub fn resume(
     for pair in saved {
         match ModSet::load(&options.mods, std::slice::from_ref(&pair)) {
             Ok(_) => kept.push(pair),
-            Err(_) if drop_unknown => tell(format_args!("dropped: the setting `{}`", pair.0.escape_debug())),
+            Err(_) if drop_unknown => tell(format_args!("dropped: the setting `{}`", pair.0.escaped())),
             Err(errors) => {
                 let note = "the save holds this setting; `--drop-unknown` loads the save without it";
                 return Err(errors.not_usage().0.into_iter().map(|error| error.note(note)).collect());

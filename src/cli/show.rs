@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use tidemill::Sim;
 use tidemill::content::{Catalog, Explained, Scenario, Template};
-use tidemill::schema::{Registry, Value, suggest};
+use tidemill::schema::{Escape, Registry, Value, suggest};
 
 use super::args::{LimitArgs, ModArgs};
 use super::console::say;
@@ -81,7 +81,7 @@ impl Listing {
         }
         self.line("scenarios:", "");
         for Scenario { name, place, .. } in &catalog.scenarios {
-            self.line(format!("  - {}", name.escape_debug()), place);
+            self.line(format!("  - {}", name.escaped()), place);
         }
     }
 
@@ -115,7 +115,7 @@ impl Listing {
 
     fn scenario(&mut self, scenario: &Scenario, catalog: &Catalog, registry: &Registry) {
         self.start_document();
-        self.line(format!("scenario: {}", scenario.name.escape_debug()), &scenario.place);
+        self.line(format!("scenario: {}", scenario.name.escaped()), &scenario.place);
         self.line("spawn:", "");
         for spawn in &scenario.spawns {
             let template = spawn.template.map_or("null".into(), |at| catalog.templates[at].id.label());

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 use tidemill::Diagnostics;
 use tidemill::play::{Game, GameResult, Seat};
+use tidemill::schema::Escape;
 
 use super::console::{counted, say};
 
@@ -17,7 +18,7 @@ pub fn board(game: &Game, seat: Option<Seat>) -> Result<(), Diagnostics> {
 /// As in `seat 2 (random)`.
 pub fn seat_name(game: &Game, seat: Seat) -> String {
     match game.player(seat).filter(|player| player.name != "none") {
-        Some(player) => format!("seat {seat} ({})", player.name.escape_debug()),
+        Some(player) => format!("seat {seat} ({})", player.name.escaped()),
         None => format!("seat {seat}"),
     }
 }

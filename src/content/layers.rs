@@ -8,7 +8,7 @@ use super::overlay::{Overlay, Slot, Target, kind_of};
 use super::resolver::Resolver;
 use super::traced::Traced;
 use super::{ComponentData, Diagnostic, Place};
-use crate::schema::{ComponentId, Fill, Kind, Registry, Type, Value, did_you_mean};
+use crate::schema::{ComponentId, Escape, Fill, Kind, Registry, Type, Value, did_you_mean};
 
 const TEMPLATE_KEYS: [&str; 5] = ["id", "patch", "extends", "abstract", "components"];
 
@@ -68,7 +68,7 @@ impl Merged {
                 None => {
                     let help =
                         resolver.may_suggest(registry.ids().len()).then(|| registry.suggest(key.text()));
-                    let message = format!("unknown component `{}`", key.text().escape_debug());
+                    let message = format!("unknown component `{}`", key.text().escaped());
                     resolver.errors.push(key.error(message).help(help.flatten()));
                 }
             }
@@ -183,7 +183,7 @@ fn unknown_property(resolver: &mut Resolver<'_>, key: &Node) -> Diagnostic {
         Some(close) => close,
         None => format!("a script declares it with tm.property({name:?}, ...)"),
     };
-    key.error(format!("unknown property `{}`", name.escape_debug())).help(help)
+    key.error(format!("unknown property `{}`", name.escaped())).help(help)
 }
 
 /// The names and data in a map of components, or in a list of names and one-key maps.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Diagnostic, Place, scalar};
-use crate::schema::{Context, Fill, Kind, Type, Value, conform, suggest};
+use crate::schema::{Context, Escape, Fill, Kind, Type, Value, conform, suggest};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -122,7 +122,7 @@ impl Node {
             errors.push(self.expected(what, &format!("a map with the keys {}", keys.join(", "))));
         }
         for (key, _) in self.entries().iter().filter(|(key, _)| !keys.contains(&key.text())) {
-            let message = format!("unknown key `{}` in {what}", key.text().escape_debug());
+            let message = format!("unknown key `{}` in {what}", key.text().escaped());
             errors.push(key.error(message).help(suggest(key.text(), keys)));
         }
         keys.map(|key| self.get(key).filter(|value| !value.is_empty()))
@@ -166,7 +166,7 @@ pub fn missing_space(text: &str) -> Option<String> {
 
 /// The error for a name that stands twice where it may stand once.
 pub fn given_twice(name: &str, first: &Place, second: &Place) -> Diagnostic {
-    Diagnostic::new(format!("`{}` is given twice", name.escape_debug()))
+    Diagnostic::new(format!("`{}` is given twice", name.escaped()))
         .at(second.clone())
         .also(first.clone(), "first given here")
         .help("keep one, or join the two".to_owned())

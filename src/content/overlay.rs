@@ -8,7 +8,7 @@ use super::node::{Body, Node, Tag, given_twice};
 use super::resolver::Resolver;
 use super::traced::{Data, Entries, Traced};
 use super::{Diagnostic, Place, scalar};
-use crate::schema::{Context, Fill, Kind, Range, Type, Value, conform};
+use crate::schema::{Context, Escape, Fill, Kind, Range, Type, Value, conform};
 
 /// What a value is to the thing that holds it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -211,7 +211,7 @@ impl Overlay<'_, '_> {
             }
             (None, _) => format!("takes {}", target.ty),
         };
-        self.fail(node.error(format!("{need} to change, but `{}` {has}", target.key.text().escape_debug())))
+        self.fail(node.error(format!("{need} to change, but `{}` {has}", target.key.text().escaped())))
     }
 }
 

@@ -4,7 +4,7 @@ use super::layers::Merged;
 use super::node::{Node, missing_space};
 use super::traced::{Data, Traced};
 use super::{Diagnostic, Diagnostics, Documents, Place};
-use crate::schema::{Context, Fill, Registry, Type, Value, conform, suggest};
+use crate::schema::{Context, Escape, Fill, Registry, Type, Value, conform, suggest};
 
 /// How many names "did you mean" may compare in all. Past that, errors come without it rather than slowly.
 const SUGGESTION_BUDGET: usize = 500_000;
@@ -82,7 +82,7 @@ impl<'a> Resolver<'a> {
                 }
                 false => help,
             });
-            self.errors.push(node.error(format!("unknown {what} `{}`", name.escape_debug())).help(help));
+            self.errors.push(node.error(format!("unknown {what} `{}`", name.escaped())).help(help));
         }
     }
 

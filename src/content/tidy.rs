@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::node::{Body, Looks, Node, Tag, given_twice};
 use super::{Diagnostic, Place};
-use crate::schema::suggest;
+use crate::schema::{Escape, suggest};
 
 /// Reports what is wrong under `node`, and leaves every map with distinct scalar keys.
 pub fn tidy(node: &mut Node, errors: &mut Vec<Diagnostic>) {
     if let Some(Tag::Unknown(name)) = &node.tag {
         let help = suggest(&format!("!{name}"), ["!mul", "!add", "!append", "!remove"]);
-        errors.push(node.error(format!("unknown tag `!{}`", name.escape_debug())).help(help));
+        errors.push(node.error(format!("unknown tag `!{}`", name.escaped())).help(help));
     }
     match &mut node.body {
         Body::Scalar(_) => {}

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::Row;
-use crate::schema::{EntityId, Value, suggest};
+use crate::schema::{EntityId, Escape, Value, suggest};
 
 macro_rules! events {
     ($($variant:ident = $name:literal,)*) => {
@@ -46,7 +46,7 @@ impl FromStr for Event {
     fn from_str(name: &str) -> Result<Self, String> {
         Self::ALL.iter().copied().find(|event| event.name() == name).ok_or_else(|| {
             let help = suggest(name, Self::ALL.iter().map(|event| event.name())).unwrap_or_default();
-            format!("unknown event `{}`; {help}", name.escape_debug())
+            format!("unknown event `{}`; {help}", name.escaped())
         })
     }
 }

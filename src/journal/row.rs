@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::escape;
-use crate::schema::{ComponentSchema, Value, suggest};
+use crate::schema::{ComponentSchema, Escape, Value, suggest};
 
 /// A part of a component's own log text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Piece {
                 || schema.config.iter().any(|field| *field.name == *name).then(|| Self::Config(name.into()));
             let unknown = || {
                 let message =
-                    format!("`log` of `{}` names the unknown field `{}`", schema.name, name.escape_debug());
+                    format!("`log` of `{}` names the unknown field `{}`", schema.name, name.escaped());
                 (message, suggest(name, schema.state.iter().chain(&schema.config).map(|field| &field.name)))
             };
             pieces.extend([Self::Text(before.into()), state.or_else(config).ok_or_else(unknown)?]);

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use super::unique_keys::UniqueKeys;
 use super::{Command, Game, Player, Seat, Standing, Step, json_lines};
 use crate::content::{Diagnostic, Diagnostics, Place};
-use crate::schema::Value;
+use crate::schema::{Escape, Value};
 
 const FORM: &str =
     r#"each line is like {"seat": 1, "command": "name", "args": {"x": 3}}, with an optional "tick""#;
@@ -108,8 +108,7 @@ impl CommandFile {
         })?;
         if let Some(refusal) = refusals.first() {
             let Pending { command, place, .. } = &self.pending[refusal.index];
-            let message =
-                format!("the command `{}` was refused: {}", command.name.escape_debug(), refusal.reason);
+            let message = format!("the command `{}` was refused: {}", command.name.escaped(), refusal.reason);
             return Err(Diagnostic::new(message).at(place.clone()).note(format!("tick {tick}")).into());
         }
         self.pending.drain(..due);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Command, Meter, Rules, Seat};
 use crate::Sim;
 use crate::content::Diagnostic;
-use crate::schema::suggest;
+use crate::schema::{Escape, suggest};
 
 const HUMAN: &str = "human";
 const NOBODY: &str = "none";
@@ -130,8 +130,7 @@ fn interval(engine: &str, rules: &Rules) -> Result<u64, Diagnostic> {
             Diagnostic::new(format!("the engine `{engine}` needs a game that lists its moves"))
                 .help(format!("give tm.game a function `moves`, or choose from: {}", known.join(", ")))
         } else {
-            Diagnostic::new(format!("unknown player `{}`", engine.escape_debug()))
-                .help(suggest(engine, known))
+            Diagnostic::new(format!("unknown player `{}`", engine.escaped())).help(suggest(engine, known))
         };
         error.usage()
     })

@@ -8,6 +8,7 @@ use super::player::Mind;
 use super::{Budget, Command, Engine, Game, Seat, Standing, Termination};
 use crate::Sim;
 use crate::content::{Diagnostic, Diagnostics};
+use crate::schema::Escape;
 
 const DEFAULT_NODES: u64 = 10_000;
 
@@ -68,7 +69,7 @@ impl Game {
     }
 
     pub(super) fn illegal(&self, seat: Seat, choice: &Choice, why: &str) -> Result<Forfeit, Diagnostics> {
-        let name = self.players[seat as usize - 1].name.escape_debug();
+        let name = self.players[seat as usize - 1].name.escaped();
         let fault = Diagnostic::new(format!("the engine `{name}` played an illegal command: {why}"))
             .note(format!("seat {seat}, tick {}: {}", self.sim.tick(), self.command_of(seat, choice)?));
         let reason = format!("seat {seat} forfeits by an illegal command: {why}");

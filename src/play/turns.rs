@@ -4,6 +4,7 @@ use super::ending::Forfeit;
 use super::thinking::Choice;
 use super::{Command, Game, Player, Seat, Standing};
 use crate::content::{Breach, Diagnostic, Diagnostics};
+use crate::schema::Escape;
 
 /// A game may wait for a timer, so one tick without a move is no stall.
 const MOST_PASSES: u64 = 1_000;
@@ -171,7 +172,7 @@ impl Game {
         if self.passes < MOST_PASSES || self.is_over() {
             return Ok(());
         }
-        let name = self.players[seat as usize - 1].name.escape_debug();
+        let name = self.players[seat as usize - 1].name.escaped();
         Err(self.stalled(format!("seat {seat} (`{name}`) has had no move {MOST_PASSES} times in a row")))
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Deserializer, json};
 use super::unique_keys::{UniqueKeys, given_twice};
 use super::{Command, Game, Seat};
 use crate::content::Diagnostics;
-use crate::schema::{Value, suggest};
+use crate::schema::{Escape, Value, suggest};
 
 impl Game {
     /// The command that a line stands for, or why it stands for none. Whether it is legal is not checked.
@@ -23,7 +23,7 @@ impl Game {
             (_, Some(verdict)) | (Some(verdict), None) => verdict,
             (None, None) => {
                 let help = suggest(name, self.rules.commands.keys()).map(|help| format!("; {help}"));
-                Err(format!("unknown command `{}`{}", name.escape_debug(), help.unwrap_or_default()))
+                Err(format!("unknown command `{}`{}", name.escaped(), help.unwrap_or_default()))
             }
         })
     }
@@ -73,7 +73,7 @@ impl fmt::Display for Command {
                 && text.chars().all(|c| c.is_alphanumeric() || c == '_')
                 && leading_json(text).is_none()
         };
-        write!(f, "{}", self.name.escape_debug())?;
+        write!(f, "{}", self.name.escaped())?;
         self.args.entries().try_for_each(|(name, value)| match value.as_text().filter(is_word) {
             Some(word) => write!(f, " {}={word}", name.label()),
             None => write!(f, " {}={}", name.label(), json!(value)),

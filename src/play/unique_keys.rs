@@ -5,11 +5,13 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+use crate::schema::Escape;
+
 /// Reading JSON as this is the check.
 pub(super) struct UniqueKeys;
 
 pub(super) fn given_twice(key: &str) -> String {
-    format!("`{}` is given twice", key.escape_debug())
+    format!("`{}` is given twice", key.escaped())
 }
 
 impl<'de> Deserialize<'de> for UniqueKeys {

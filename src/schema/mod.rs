@@ -3,6 +3,7 @@
 mod component;
 mod conform;
 mod entity;
+mod escape;
 mod json;
 mod order;
 mod registry;
@@ -13,6 +14,7 @@ mod value;
 pub use component::{ComponentId, ComponentSchema};
 pub use conform::{Context, Fill, Mismatch, Path, conform};
 pub use entity::EntityId;
+pub use escape::Escape;
 pub(crate) use json::numbers as json_numbers;
 pub use order::{cycle_text, stable_order};
 pub use registry::{Registry, RegistryError};

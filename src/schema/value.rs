@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use super::Escape;
+
 /// How deep lists and maps may nest.
 pub const MAX_DEPTH: usize = 64;
 /// The largest integer that a Lua number holds exactly, along with all smaller ones.
@@ -129,8 +131,7 @@ impl Value {
 
     /// How ids and keys appear in messages: text without quotes and with nothing unprintable, all else as displayed.
     pub fn label(&self) -> String {
-        let escaped = |text: &str| text.escape_debug().to_string().replace(r"\'", "'").replace(r#"\""#, "\"");
-        self.as_text().map_or_else(|| self.to_string(), escaped)
+        self.as_text().map_or_else(|| self.to_string(), str::escaped)
     }
 }
 
@@ -167,7 +168,7 @@ impl fmt::Display for Value {
             Self::Bool(flag) => flag.fmt(f),
             Self::Number(n) if *n == 0.0 || (1e-7..1e17).contains(&n.abs()) => n.fmt(f),
             Self::Number(n) => write!(f, "{n:e}"),
-            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Text(text) => write!(f, "\"{}\"", text.escaped().replace('"', "\\\"")),
             Self::Bytes(bytes) => write!(f, "\"{}\"", bytes.escape_ascii()),
             Self::List(items) => {
                 write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))

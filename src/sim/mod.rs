@@ -23,7 +23,7 @@ pub use testing::TestOutcome;
 pub use viewing::Viewer;
 
 use crate::content::{Catalog, Diagnostic, Diagnostics, ModSet};
-use crate::schema::{Registry, Value, suggest};
+use crate::schema::{Escape, Registry, Value, suggest};
 use crate::script::Vm;
 use crate::snapshot::{Loss, ModStamp, Snapshot};
 
@@ -95,7 +95,7 @@ impl Sim {
             names.clone().find(|name| *name == wanted.unwrap_or(DEFAULT_SCENARIO)).map(String::from);
         if let (Some(wanted), None) = (wanted, &scenario) {
             let help = suggest(wanted, names).unwrap_or_else(|| "these mods have no scenarios".into());
-            return Err(Diagnostic::new(format!("unknown scenario `{}`", wanted.escape_debug()))
+            return Err(Diagnostic::new(format!("unknown scenario `{}`", wanted.escaped()))
                 .help(help)
                 .usage()
                 .into());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::{Column, Grid, Message, Snapshot, Table};
-use crate::schema::{EntityId, Path, Value};
+use crate::schema::{EntityId, Escape, Path, Value};
 
 /// One value that two snapshots disagree on. A side that lacks it has `Nil`.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ impl fmt::Display for Difference {
         let words = [
             self.entity.map(|entity| format!("entity {entity}")),
             (!self.template.is_nil()).then(|| format!("({})", self.template.label())),
-            (!self.part.is_empty()).then(|| format!("{}{}", self.part.escape_debug(), self.path)),
+            (!self.part.is_empty()).then(|| format!("{}{}", self.part.escaped(), self.path)),
         ];
         let subject = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
         write!(f, "{subject}: {} -> {}", self.left, self.right)

@@ -12,6 +12,7 @@ use super::Snapshot;
 use super::sections::{SectionError, read_sections, write_sections};
 use super::wire::{Reader, Wire};
 use crate::content::{Diagnostic, Diagnostics};
+use crate::schema::Escape;
 
 const MAGIC: &[u8; 8] = b"TIDEMILL";
 /// The magic, the format version and the file's length.
@@ -90,7 +91,7 @@ fn decode(bytes: &[u8], name: &str) -> Result<Snapshot, Diagnostic> {
         return Err(broken("is damaged: its checksum does not match".into()));
     };
     let snapshot = read_sections(body).map_err(|error| match error {
-        SectionError::Unknown(section) => newer(format!("it has the section `{}`", section.escape_debug())),
+        SectionError::Unknown(section) => newer(format!("it has the section `{}`", section.escaped())),
         SectionError::Malformed(reason) => broken(format!("is damaged: {reason}")),
     })?;
     snapshot.check().map_err(|reason| broken(format!("is damaged: {reason}")))?;

@@ -6,7 +6,7 @@ use super::wire::MAX_NESTING;
 use super::{Column, Entities, Message, Snapshot, Table};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::schema::{
-    ComponentSchema, Context, EntityId, Field, Fill, Kind, MAX_INTEGER, Type, Value, conform,
+    ComponentSchema, Context, EntityId, Escape, Field, Fill, Kind, MAX_INTEGER, Type, Value, conform,
 };
 
 /// The error says which invariant is broken.
@@ -21,7 +21,7 @@ fn ensure(holds: bool, otherwise: &str) -> Check {
 }
 
 fn within(part: &str, name: &str, check: Check) -> Check {
-    check.map_err(|reason| format!("in {part} `{}`, {reason}", name.escape_debug()))
+    check.map_err(|reason| format!("in {part} `{}`, {reason}", name.escaped()))
 }
 
 fn ascending<T: PartialOrd>(items: impl IntoIterator<Item = T>) -> bool {

@@ -4,6 +4,7 @@ use super::{Entry, Event, Replay, hex};
 use crate::content::{Diagnostic, Diagnostics};
 use crate::play::ending::Forfeit;
 use crate::play::{Command, Game, Player, Terms};
+use crate::schema::Escape;
 use crate::{Loss, Sim};
 
 pub struct Playback<'a> {
@@ -79,7 +80,7 @@ impl<'a> Playback<'a> {
                 Event::Hash { hash } if self.compares => {
                     let found = hex(game.sim().hash()?);
                     if found != *hash {
-                        let recorded = hash.escape_debug();
+                        let recorded = hash.escaped();
                         return Err(
                             self.differs(now, format!("the hash is {found}, and was recorded as {recorded}"))
                         );
@@ -97,7 +98,7 @@ impl<'a> Playback<'a> {
                 Event::Debug { debug } => drop(game.debug(debug)?),
                 Event::Failure { error } if self.compares => {
                     return Err(
-                        self.differs(now, format!("the recorded game failed here: {}", error.escape_debug()))
+                        self.differs(now, format!("the recorded game failed here: {}", error.escaped()))
                     );
                 }
                 _ => {}

@@ -12,7 +12,7 @@ use rows::Rebuild;
 
 use super::{ModStamp, Snapshot, Table};
 use crate::content::{Catalog, Diagnostics, Place};
-use crate::schema::{ComponentId, Registry, Value};
+use crate::schema::{ComponentId, Escape, Registry, Value};
 
 /// What to do about data that has nowhere to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub fn migrate<'a>(
     let mut losses = Losses::default();
     for saved in snapshot.mods.iter().filter(|saved| target.mods.iter().all(|known| known.name != saved.name))
     {
-        let (name, version) = (saved.name.escape_debug(), saved.version.escape_debug());
+        let (name, version) = (saved.name.escaped(), saved.version.escaped());
         losses.add(format!("the mod `{name}` {version}").trim_end(), 0, || "it is not loaded".into());
     }
     let mut snapshot = Cow::Borrowed(snapshot);
@@ -88,6 +88,6 @@ fn home(table: &Table, registry: &Registry, losses: &mut Losses) -> Option<Compo
     };
     let (kind, entities) =
         if table.is_resource() { ("resource", 0) } else { ("component", table.slots.len()) };
-    losses.add(&format!("the {kind} `{}`", table.name.escape_debug()), entities, || reason.into());
+    losses.add(&format!("the {kind} `{}`", table.name.escaped()), entities, || reason.into());
     None
 }
