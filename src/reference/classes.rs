@@ -131,5 +131,5 @@ fn key(name: &str) -> String {
 }
 
 pub fn quoted(text: &str) -> String {
-    format!("{text:?}")
+    Value::from(text).to_string()
 }
