@@ -181,7 +181,7 @@ fn unknown_property(resolver: &mut Resolver<'_>, key: &Node) -> Diagnostic {
         }
         _ if name == "spawn" => "a scenario starts with `scenario: NAME`".into(),
         Some(close) => close,
-        None => format!("a script declares it with tm.property({name:?}, ...)"),
+        None => format!("a script declares it with tm.property({}, ...)", name.quoted()),
     };
     key.error(format!("unknown property `{}`", name.escaped())).help(help)
 }

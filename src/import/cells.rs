@@ -3,7 +3,7 @@
 use rusqlite::types::ValueRef;
 use serde_yaml::Value;
 
-use crate::schema::MAX_INTEGER;
+use crate::schema::{Escape, MAX_INTEGER};
 
 pub enum Cell {
     Null,
@@ -70,7 +70,8 @@ impl Cell {
         };
         let Some(cast) = cast else { return Ok(value) };
         let text = spelling(&value).unwrap_or_default();
-        let refusal = |wanted: &str| format!("{:?} is not {wanted}", &text[..text.floor_char_boundary(60)]);
+        let refusal =
+            |wanted: &str| format!("{} is not {wanted}", text[..text.floor_char_boundary(60)].quoted());
         match (cast, text.trim()) {
             (Cast::Text, _) => Ok(text.into()),
             (_, "") => Ok(Value::Null),

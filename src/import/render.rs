@@ -9,6 +9,7 @@ use super::map::Kind;
 use super::names::Names;
 use super::shape::{Form, Gather, Lookup, Shape};
 use crate::content::{Diagnostic, MAX_FILE_BYTES, MAX_FOLDER_ENTRIES, MAX_MOD_BYTES};
+use crate::schema::Escape;
 
 /// What a value counts for in a file, beside its text.
 const BYTES_PER_VALUE: u64 = 8;
@@ -20,7 +21,8 @@ pub fn files(kinds: &[Kind]) -> Result<Vec<EntityFile>, Diagnostic> {
         for (row, number) in kind.rows.rows.iter().zip(1..) {
             let mut filler = Filler { rows: vec![row], bytes: 0, id: None };
             let file = filler.file(kind, &mut names, &mut ids).map_err(|error| {
-                let id = filler.id.as_ref().map_or(String::new(), |id| format!(", whose id is {id:?}"));
+                let id =
+                    filler.id.as_ref().map_or(String::new(), |id| format!(", whose id is {}", id.quoted()));
                 error.note(format!("in row {number} of the entities' query{id}"))
             })?;
             bytes += filler.bytes.max(file.yaml.len() as u64);
@@ -135,7 +137,7 @@ impl<'a> Filler<'a> {
             };
             if map.insert(key, value).is_some() {
                 let help = "add a `where`, or let the query choose or sum with GROUP BY".to_owned();
-                return Err(key_shape.error(format!("the key {name:?} comes twice")).help(help));
+                return Err(key_shape.error(format!("the key {} comes twice", name.quoted())).help(help));
             }
         }
         Ok(())

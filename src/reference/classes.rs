@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::annotated;
 use super::markdown::one_line;
 use crate::Sim;
-use crate::schema::{ComponentSchema, Field, Kind, Type, Value};
+use crate::schema::{ComponentSchema, Escape, Field, Kind, Type, Value};
 use crate::sim::{Method, Outline};
 
 pub fn render(sim: &Sim, outline: &Outline) -> String {
@@ -14,7 +14,7 @@ pub fn render(sim: &Sim, outline: &Outline) -> String {
     let mut lines =
         vec!["---@meta _".to_owned(), "\n---@alias tm.ComponentName".into(), "---| string".into()];
     let components = schemas.iter().filter(|schema| !schema.is_resource);
-    lines.extend(components.map(|schema| format!("---| {}", quoted(&schema.name))));
+    lines.extend(components.map(|schema| format!("---| {}", schema.name.quoted())));
 
     for schema in schemas.iter().filter(|schema| schema.name.split('.').all(is_name)) {
         let base = schemas.iter().find(|other| Some(&other.name) == schema.extends.as_ref());
@@ -70,7 +70,7 @@ fn method(method: &Method) -> String {
     let definition = if is_name(name) {
         format!("function view:{name}({parameters}) end")
     } else {
-        format!("view[{}] = function(...) end", quoted(name))
+        format!("view[{}] = function(...) end", name.quoted())
     };
     format!("\n---{}\n{definition}", comments.join("\n---"))
 }
@@ -90,10 +90,7 @@ fn lua_type(ty: &Type) -> String {
         Kind::Entity => "tm.Entity?".into(),
         Kind::Template => "tm.Key?".into(),
         Kind::Any => "any".into(),
-        Kind::Enum(values) => {
-            let literal = |value: &Value| value.as_text().map_or_else(|| value.to_string(), quoted);
-            values.iter().map(literal).collect::<Vec<_>>().join("|")
-        }
+        Kind::Enum(values) => values.iter().map(Value::to_string).collect::<Vec<_>>().join("|"),
         Kind::List(item) => match never_nil(item) {
             union if union.contains('|') => format!("({union})[]"),
             simple => format!("{simple}[]"),
@@ -127,9 +124,5 @@ fn is_name(text: &str) -> bool {
 }
 
 fn key(name: &str) -> String {
-    if is_name(name) { name.into() } else { format!("[{}]", quoted(name)) }
-}
-
-pub fn quoted(text: &str) -> String {
-    Value::from(text).to_string()
+    if is_name(name) { name.into() } else { format!("[{}]", name.quoted()) }
 }

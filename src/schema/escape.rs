@@ -6,6 +6,11 @@ pub trait Escape {
     /// On one line, with all that cannot be seen spelt out. `escape_debug` would also spell out accents, and with
     /// them the vowels of Hindi and Thai.
     fn escaped(&self) -> String;
+
+    /// The same in double quotes, which Lua reads back as it was.
+    fn quoted(&self) -> String {
+        format!("\"{}\"", self.escaped().replace('"', "\\\""))
+    }
 }
 
 impl Escape for str {
@@ -32,6 +37,7 @@ mod tests {
         for plain in ["नमस्ते", "น้ำ", "e\u{301}", "it's \"so\""] {
             assert_eq!(plain.escaped(), plain);
         }
+        assert_eq!("it's \"น้ำ\"".quoted(), r#""it's \"น้ำ\"""#);
         assert_eq!("\u{301}a\n\u{1b}\u{200b}\u{202e}\\".escaped(), r"\u{301}a\n\u{1b}\u{200b}\u{202e}\\");
     }
 }

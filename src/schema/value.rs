@@ -168,7 +168,7 @@ impl fmt::Display for Value {
             Self::Bool(flag) => flag.fmt(f),
             Self::Number(n) if *n == 0.0 || (1e-7..1e17).contains(&n.abs()) => n.fmt(f),
             Self::Number(n) => write!(f, "{n:e}"),
-            Self::Text(text) => write!(f, "\"{}\"", text.escaped().replace('"', "\\\"")),
+            Self::Text(text) => f.write_str(&text.quoted()),
             Self::Bytes(bytes) => write!(f, "\"{}\"", bytes.escape_ascii()),
             Self::List(items) => {
                 write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
